@@ -105,22 +105,23 @@ func validateItems(want *tensor.Type, items tensor.Sequence) *MismatchError {
 }
 
 // ValidateInputs checks that inputs gives each required input once, and nothing
-// else, with values that fit.
-func (d *Description) ValidateInputs(inputs []tensor.Named) error {
+// else, with values that fit. It returns the spec of each.
+func (d *Description) ValidateInputs(inputs []tensor.Named) ([]Spec, error) {
 	names := make([]string, len(inputs))
 	given := make(map[string]tensor.Value, len(inputs))
 	for i, input := range inputs {
 		names[i], given[input.Name] = input.Name, input.Value
 	}
-	if _, err := Select(d.Inputs, names); err != nil {
-		return err
+	specs, err := Select(d.Inputs, names)
+	if err != nil {
+		return nil, err
 	}
 	for _, spec := range d.Inputs {
 		if err := spec.Validate(given[spec.Name]); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return nil
+	return specs, nil
 }
 
 // Select returns the specs with these names, in that order. A name that is

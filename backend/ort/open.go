@@ -141,6 +141,17 @@ func (s *scope) attachUnit(sessionOptions uintptr, options backend.Options) {
 	}
 }
 
+// newHelperSession loads a small graph of our own. configure may be nil.
+func (s *scope) newHelperSession(configure func(sessionOptions uintptr), graph *onnx.Graph) uintptr {
+	sessionOptions := s.create(createSessionOptions, releaseSessionOptions)
+	s.do(setIntraOpNumThreads, sessionOptions, 1)
+	if configure != nil {
+		configure(sessionOptions)
+	}
+	model := onnx.NewModel(graph).Marshal()
+	return s.create(createSessionFromArray, releaseSession, s.env, pin(s, model), uintptr(len(model)), sessionOptions)
+}
+
 // watch calls interrupt if ctx ends before stop is called. Once stop returns,
 // interrupt is not running, so what it touches may be released.
 func watch(ctx context.Context, interrupt func()) (stop func() (interrupted bool)) {

@@ -33,7 +33,7 @@ func (s *Session) Prepare(inputs, outputs []tensor.Named) (*Prepared, error) {
 		return nil, err
 	}
 	for i, output := range outputs {
-		c.outputs[i] = c.newValue(output.Value)
+		c.outputs[i] = c.newValue(output.Value, specs[i].Content())
 	}
 	if c.err != nil {
 		c.close()

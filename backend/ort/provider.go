@@ -206,20 +206,15 @@ func (r *Runtime) try(p *provider, options map[string]string) error {
 		}
 		return fmt.Errorf("%s %w", p.label, errNotBuiltIn)
 	}
+	s := r.scope("starting " + p.label)
+	defer s.close()
 	square := tensor.TypeOf(tensor.Float32, tensor.Fixed(4, 4)...)
-	model := onnx.NewModel(&onnx.Graph{
+	s.newHelperSession(func(sessionOptions uintptr) { p.attachTo(s, sessionOptions, options) }, &onnx.Graph{
 		Name:    "probe",
 		Nodes:   []onnx.Node{onnx.NewNode("Relu", "y", "x")},
 		Inputs:  []backend.Spec{{Name: "x", Type: square}},
 		Outputs: []backend.Spec{{Name: "y", Type: square}},
-	}).Marshal()
-
-	s := r.scope("starting " + p.label)
-	defer s.close()
-	sessionOptions := s.create(createSessionOptions, releaseSessionOptions)
-	s.do(setIntraOpNumThreads, sessionOptions, 1)
-	p.attachTo(s, sessionOptions, options)
-	s.create(createSessionFromArray, releaseSession, r.env, pin(s, model), uintptr(len(model)), sessionOptions)
+	})
 	if failure, ok := errors.AsType[*backend.RuntimeError](s.err); ok {
 		return fmt.Errorf("%s cannot start: %s", p.label, failure.Summary())
 	}

@@ -83,16 +83,17 @@ func (s *Session) newCall(inputs []tensor.Named, outputs []backend.Spec) (*call,
 	if s.handle == 0 {
 		return nil, backend.ErrClosed
 	}
-	if err := s.description.ValidateInputs(inputs); err != nil {
+	specs, err := s.description.ValidateInputs(inputs)
+	if err != nil {
 		return nil, err
 	}
 	c := &call{scope: s.lifetime.scope("running the model"), outputs: make([]uintptr, len(outputs))}
 	var inputNames, outputNames []string
 	var values []uintptr
-	for _, input := range inputs {
+	for i, input := range inputs {
 		// An absent optional is expressed by leaving the input out.
 		if tensor.Unwrap(input.Value) != nil {
-			inputNames, values = append(inputNames, input.Name), append(values, c.newValue(input.Value))
+			inputNames, values = append(inputNames, input.Name), append(values, c.newValue(input.Value, specs[i].Content()))
 		}
 	}
 	for _, spec := range outputs {

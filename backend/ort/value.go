@@ -1,16 +1,19 @@
 package ort
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"strings"
 	"unsafe"
 
+	"github.com/tensorscope/tensorscope/backend"
+	"github.com/tensorscope/tensorscope/internal/onnx"
 	"github.com/tensorscope/tensorscope/tensor"
 )
 
-// newValue returns an OrtValue that s owns. Numeric tensors are not copied.
-func (s *scope) newValue(value tensor.Value) uintptr {
+// newValue returns an OrtValue that s owns, for a value that has been validated
+// against declared. Numeric tensors are not copied.
+func (s *scope) newValue(value tensor.Value, declared tensor.Type) uintptr {
 	var parts []uintptr
 	var kind uintptr
 	switch v := tensor.Unwrap(value).(type) {
@@ -19,15 +22,27 @@ func (s *scope) newValue(value tensor.Value) uintptr {
 	case tensor.Map:
 		parts, kind = []uintptr{s.newTensor(v.Keys), s.newTensor(v.Values)}, typeMap
 	case tensor.Sequence:
+		itemType := cmp.Or(declared.Elem, &tensor.Type{})
+		if len(v) == 0 && itemType.Kind == tensor.KindTensor {
+			return s.newEmptySequence(itemType.DType)
+		}
 		for _, item := range v {
-			parts = append(parts, s.newValue(item))
+			parts = append(parts, s.newValue(item, *itemType))
 		}
 		kind = typeSequence
 	}
-	if len(parts) == 0 {
-		s.fail(errors.New("ONNX Runtime's C API cannot take an empty sequence, or an absent item in one"))
-	}
 	return s.create(createValue, releaseValue, pin(s, parts), uintptr(len(parts)), kind)
+}
+
+// newEmptySequence has a one-node model make it, since CreateValue needs an item.
+func (s *scope) newEmptySequence(dtype tensor.DType) uintptr {
+	const output = "empty"
+	session := s.newHelperSession(nil, &onnx.Graph{
+		Name:    output,
+		Nodes:   []onnx.Node{onnx.NewNode("SequenceEmpty", output).With(onnx.Int("dtype", onnx.NumberOf(dtype)))},
+		Outputs: []backend.Spec{{Name: output, Type: tensor.Type{Kind: tensor.KindSequence, Elem: &tensor.Type{Kind: tensor.KindTensor, DType: dtype}}}},
+	})
+	return s.create(run, releaseValue, session, 0, s.cStrings(nil), s.cStrings(nil), 0, s.cStrings([]string{output}), 1)
 }
 
 func (s *scope) newTensor(t *tensor.Tensor) uintptr {

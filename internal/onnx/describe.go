@@ -95,7 +95,7 @@ func (m *Model) ForeignDomains() []string {
 	var foreign []string
 	for graph := range m.Graphs() {
 		for _, node := range graph.Nodes {
-			if !known[node.Domain] && !slices.Contains(builtInDomains, node.Domain) {
+			if !known[node.Domain] && !IsBuiltIn(node.Domain) {
 				foreign = append(foreign, node.Domain)
 			}
 			known[node.Domain] = true
@@ -104,6 +104,9 @@ func (m *Model) ForeignDomains() []string {
 	slices.Sort(foreign)
 	return foreign
 }
+
+// IsBuiltIn reports whether ONNX or ONNX Runtime defines a domain's ops.
+func IsBuiltIn(domain string) bool { return slices.Contains(builtInDomains, domain) }
 
 var builtInDomains = []string{
 	DefaultDomain, "ai.onnx.ml", "ai.onnx.training", "ai.onnx.preview", "ai.onnx.preview.training",

@@ -112,6 +112,9 @@ func (in *Inputs) readFor(spec backend.Spec, path string) (tensor.Value, error) 
 	return nil, fmt.Errorf("%s has no array of that name, only %s", path, strings.Join(names, ", "))
 }
 
+// ErrNamesNoInput is for a file that does not say which input it is meant for.
+var ErrNamesNoInput = errors.New("names none of the model's inputs")
+
 // WithFile fills the inputs that a file holds by name, or the model's only input
 // from the file's only value. It also returns the names that went unused.
 func (in *Inputs) WithFile(path string) (_ *Inputs, unused []string, err error) {
@@ -141,7 +144,7 @@ func (in *Inputs) WithFile(path string) (_ *Inputs, unused []string, err error) 
 		}
 	}
 	if next == in {
-		return nil, nil, fmt.Errorf("%s names none of the model's inputs (%s); say which input it is for", path, strings.Join(inputNames, ", "))
+		return nil, nil, fmt.Errorf("%s %w (%s); say which input it is for", path, ErrNamesNoInput, strings.Join(inputNames, ", "))
 	}
 	return next, unused, nil
 }

@@ -1,9 +1,11 @@
 package workbench
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tensorscope/tensorscope/backend"
@@ -50,8 +52,8 @@ func (m *Model) explain(err error, runtime backend.Info) error {
 			m.Opset(match[1]), match[1], runtime, match[2])
 	}
 	if match := missingKernel.FindStringSubmatch(failure.Message); match != nil {
-		return advise(err, "%v has no kernel on this unit for the op %s (version %s, node %q) with its element types. "+
-			"The CPU has no bfloat16 arithmetic, for one. Cast to float32 around the op, or choose another unit", runtime, match[1], match[2], match[3])
+		return advise(err, "%v has no kernel on this unit for the op %s (version %s, node %q), or none for its element types. "+
+			"Try another unit or runtime, or cast types such as bfloat16 to float32 around the op", runtime, match[1], match[2], match[3])
 	}
 	if match := missingLocale.FindStringSubmatch(failure.Message); match != nil {
 		return advise(err, "the model's text ops need the locale %s, which is not installed. On Debian or Ubuntu: "+
@@ -61,8 +63,12 @@ func (m *Model) explain(err error, runtime backend.Info) error {
 }
 
 func (m *Model) explainOp(err error, runtime backend.Info, domain, op string) error {
-	if domain == "" || domain == onnx.DefaultDomain {
-		return advise(err, "%v does not know the op %s at the model's opset. Choose a newer runtime, or export the model without it", runtime, op)
+	if at := slices.IndexFunc(m.Ops, func(used backend.OpCount) bool { return used.Op == op }); domain == "" && at >= 0 {
+		domain = m.Ops[at].Domain
+	}
+	if domain == "" || onnx.IsBuiltIn(domain) {
+		return advise(err, "%v does not know the op %s at the model's opset. Choose a newer runtime, or export the model without it",
+			runtime, OpName(backend.OpCount{Domain: cmp.Or(domain, onnx.DefaultDomain), Op: op}))
 	}
 	library := "the library that implements " + domain
 	if domain == "com.microsoft.extensions" || domain == "ai.onnx.contrib" {

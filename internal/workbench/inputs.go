@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tensorscope/tensorscope/backend"
 	"github.com/tensorscope/tensorscope/tensor"
@@ -36,11 +37,19 @@ type Input struct {
 	ownShape bool // Shape was given, not worked out from the dimensions
 	size     int64
 	value    func() (tensor.Value, error)
+	made     *atomic.Bool // nil for a value that was given
 }
 
 // Value returns the value, which must not be changed; nil if it is left out. The
 // first call generates it, which can be slow.
 func (in *Input) Value() (tensor.Value, error) { return in.value() }
+
+// Ready reports whether Value returns at once.
+func (in *Input) Ready() bool {
+	const quickElements = 1 << 18
+	n, _ := in.Shape.Len()
+	return in.made == nil || in.made.Load() || n <= quickElements
+}
 
 // DimOrigin is where a dimension's size came from.
 type DimOrigin int
@@ -173,8 +182,9 @@ func (in *Inputs) generate(input Input, shape tensor.Shape) *Input {
 	spec := input.Spec
 	r := recipe{name: spec.Name, source: input.Source, shape: shape, rows: in.model.usage[spec.Name].Rows, limit: in.limit}
 	size, _ := tensor.ByteLen(elementType(spec).DType, shape) // the value reports the error
-	input.Shape, input.size = shape, int64(size)
+	input.Shape, input.size, input.made = shape, int64(size), new(atomic.Bool)
 	input.value = sync.OnceValues(func() (tensor.Value, error) {
+		defer input.made.Store(true)
 		value, err := r.value(spec.Content())
 		if err != nil {
 			return nil, fmt.Errorf("input %s: %w", spec.Name, err)

@@ -1,0 +1,37 @@
+package tensorview
+
+import (
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/tensorscope/tensorscope/tensor"
+	"github.com/tensorscope/tensorscope/ui/internal/kit"
+)
+
+// NewPreview returns a small picture of a value, or a line of its first elements.
+func NewPreview(value tensor.Value) fyne.CanvasObject {
+	const few, pictureHeight, plotHeight = 16, 168, 56
+	t, isTensor := tensor.Unwrap(value).(*tensor.Tensor)
+	switch {
+	case !isTensor:
+		return kit.NewText(tensor.Optional{Value: value}.String(), kit.Code)
+	case t.Len() == 0:
+		return kit.NewText("no elements", kit.Code)
+	case t.Len() <= few || t.DType() == tensor.String:
+		texts := make([]string, min(t.Len(), few))
+		for i := range texts {
+			texts[i] = briefElement(t, i)
+		}
+		return kit.NewText(strings.Join(texts, ", "), kit.Code)
+	}
+	s := newSlicing(t.Shape())
+	if s.columnAxis == noAxis {
+		p := newPlot(true)
+		p.setPlane(s.plane(t, s.lineAxis, noAxis))
+		return kit.Sized(0, plotHeight, p)
+	}
+	h := newHeatMap(true)
+	h.setPlane(s.plane(t, s.rowAxis, s.columnAxis))
+	return kit.Sized(0, pictureHeight, h)
+}
