@@ -133,8 +133,11 @@ func (in installer) install(ctx context.Context) (Runtime, error) {
 
 // commit moves a staged library's folder into place in one step.
 func (in installer) commit(ctx context.Context, staged Runtime, folder string) (Runtime, error) {
-	if installed, err := in.usable(ctx, folder); err == nil || ctx.Err() != nil {
-		return installed, err
+	if installed, err := in.usable(ctx, folder); err == nil {
+		return installed, nil
+	}
+	if err := ctx.Err(); err != nil {
+		return Runtime{}, err
 	}
 	if err := errors.Join(os.RemoveAll(folder), os.Rename(filepath.Dir(staged.Path), folder)); err != nil {
 		return Runtime{}, err

@@ -56,7 +56,7 @@ func (t *Tensor) SetText(i int, text string) error {
 	var err error
 	switch d := t.dtype; {
 	case d == Bool && (number == "true" || number == "false"):
-		fits = t.setUnsigned(i, map[string]uint64{"true": 1}[number])
+		reinterpret[bool](t.data)[i], fits = number == "true", true
 	case d.IsComplex():
 		var v complex128
 		v, err = strconv.ParseComplex(strings.ReplaceAll(number, "j", "i"), d.Bits())
@@ -88,8 +88,12 @@ func (t *Tensor) setWhole(i int, number string) (fits bool, err error) {
 	// The float only screens the text: an exponent of millions would keep
 	// big.Rat busy for minutes.
 	rough, err := strconv.ParseFloat(number, 64)
-	if size := math.Abs(rough); err != nil || !(size <= 0x1p64) || size > 0 && size < 0.5 {
+	if size := math.Abs(rough); err != nil || !(size <= 0x1p64) {
 		return false, err
+	}
+	if rough == 0 {
+		digits, _, _ := strings.Cut(number, "e")
+		return !strings.ContainsAny(digits, "123456789") && t.setSigned(i, 0), nil
 	}
 	exact, ok := new(big.Rat).SetString(number)
 	switch {

@@ -30,12 +30,27 @@ func ParseCells(text string, dtype tensor.DType) ([][]string, error) {
 	if trimmed := strings.TrimSpace(text); strings.HasPrefix(trimmed, "[") && dtype != tensor.String {
 		return cellsOfLiteral(trimmed)
 	}
-	lines := strings.Fields(text)
-	if dtype.IsFloat() && len(lines) > 0 && !strings.ContainsAny(strings.TrimSpace(text), "\t ") &&
-		!slices.ContainsFunc(lines, func(line string) bool { return !oneComma.MatchString(line) }) {
-		return nil, fmt.Errorf("%q could be one number with a decimal comma, or two numbers; write a point, or a space after the comma", lines[0])
+	if commaPairs(text, dtype) > 0 {
+		return nil, ambiguousComma(text)
 	}
 	return splitCells(text, dtype)
+}
+
+// commaPairs counts the lines of text if each is like "1,5", which may be one
+// float or two. Otherwise it returns 0.
+func commaPairs(text string, dtype tensor.DType) int {
+	lines := strings.Fields(text)
+	if !dtype.IsFloat() || strings.ContainsAny(strings.TrimSpace(text), "\t ") {
+		return 0
+	}
+	if slices.ContainsFunc(lines, func(line string) bool { return !oneComma.MatchString(line) }) {
+		return 0
+	}
+	return len(lines)
+}
+
+func ambiguousComma(text string) error {
+	return fmt.Errorf("%q could be one number with a decimal comma, or two numbers; write a point, or a space after the comma", strings.Fields(text)[0])
 }
 
 func cellsOfLiteral(text string) ([][]string, error) {
@@ -173,6 +188,13 @@ func FormatCells(rows [][]string) string {
 	var text strings.Builder
 	writer := csv.NewWriter(&text)
 	writer.Comma = '\t'
-	_ = writer.WriteAll(rows) // a Builder cannot fail
+	for _, row := range rows {
+		if len(row) == 1 && row[0] == "" {
+			// Unquoted it would be a blank line, which readers skip.
+			text.WriteString("\"\"\n")
+		} else {
+			_ = writer.WriteAll([][]string{row}) // a Builder cannot fail
+		}
+	}
 	return strings.TrimSuffix(text.String(), "\n")
 }

@@ -22,12 +22,23 @@ func ParseValue(text string, want tensor.Type, current tensor.Shape) (tensor.Val
 	}
 	if want.Kind != tensor.KindTensor || strings.HasPrefix(trimmed, "[") {
 		l, err := parseLiteral(trimmed)
-		if err != nil {
+		if err == nil {
+			return l.as(want)
+		}
+		// A string may start with a bracket, as in "[CLS] text".
+		if want.Kind != tensor.KindTensor || want.DType != tensor.String || strings.ContainsAny(trimmed, `"'`) {
 			return nil, err
 		}
-		return l.as(want)
 	}
 
+	if lines := commaPairs(trimmed, want.DType); lines > 0 {
+		_, asNumbers := fitShape(lines, 1, want, current)
+		if _, asPairs := fitShape(lines, 2, want, current); asNumbers && asPairs {
+			return nil, ambiguousComma(trimmed)
+		} else if asNumbers {
+			text = strings.Join(strings.Fields(trimmed), ";\n") + ";"
+		}
+	}
 	cells, err := splitCells(text, want.DType)
 	if err != nil {
 		return nil, err

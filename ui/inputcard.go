@@ -23,7 +23,7 @@ var sourceLabels = map[workbench.SourceKind]string{
 }
 
 // inputCard shows one input and its source. Only the current card has the
-// source's details and a preview, which keeps hundreds of inputs cheap.
+// source's details and a picture, which keeps hundreds of inputs cheap.
 type inputCard struct {
 	*kit.Pressable
 	view  *modelView
@@ -109,13 +109,16 @@ func (c *inputCard) show(input *workbench.Input, current bool) {
 	c.loading.Cancel()
 	var rows []fyne.CanvasObject
 	if current {
-		rows = append(c.settingRows(), c.preview)
+		rows = c.settingRows()
+	}
+	if count, _ := input.Shape.Len(); current || c.isTensor() && count > 0 && count <= tensorview.FewElements {
+		rows = append(rows, c.preview)
 		withValue(&c.loading, input, c.showPreview)
 	} else {
 		kit.Replace(c.preview)
 	}
 	kit.Replace(c.details, rows...)
-	kit.SetVisible(c.details, current)
+	kit.SetVisible(c.details, len(rows) > 0)
 }
 
 func (c *inputCard) settingRows() (rows []fyne.CanvasObject) {

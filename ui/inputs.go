@@ -63,7 +63,7 @@ func (p *inputsPanel) newDims(dims []workbench.Dim) fyne.CanvasObject {
 			})
 		})}
 		p.dims = append(p.dims, row)
-		rows = append(rows, kit.Row(8, kit.NewText(dim.Name, kit.Number), kit.Grow(), row.origin, kit.Sized(72, kit.ControlHeight, row.field)))
+		rows = append(rows, kit.Row(5, kit.NewText(dim.Name, kit.Body), kit.Grow(), row.origin, kit.Sized(58, kit.ControlHeight, row.field)))
 	}
 	return kit.NewPanel(kit.Card, kit.Line, 8, kit.Pad(10, 8, kit.Column(4, append(rows, notice.Container)...)))
 }

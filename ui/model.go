@@ -49,7 +49,7 @@ type modelView struct {
 }
 
 func newModelView(w *window, bench *workbench.Workbench) *modelView {
-	m := &modelView{window: w, bench: bench, viewer: tensorview.NewViewer(), runNotice: kit.NewNotice()}
+	m := &modelView{window: w, bench: bench, viewer: tensorview.NewViewer(w.Canvas()), runNotice: kit.NewNotice()}
 	m.tabs = kit.NewTabs(m.showTab, "Overview", "Run")
 	m.unit = kit.NewPicker(m.unitLabel(), m.unitMenu)
 	m.runner.start = kit.NewIconButton(kit.Primary, theme.MediaPlayIcon(), "Run", m.run)

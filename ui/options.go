@@ -36,7 +36,7 @@ func (m *modelView) showOptions() {
 	s.showLibraries()
 
 	sheet, notice := kit.NewSheet(m.window.Canvas()), kit.NewNotice()
-	sheet.Show("Options for "+m.options.Unit.Label(), fyne.NewSize(600, 400), kit.Scroll(kit.Column(12,
+	sheet.Show("Options for "+m.options.Unit.Label(), fyne.NewSize(600, 340), kit.Scroll(kit.Column(12,
 		notice.Container,
 		optionRow("Threads", kit.Row(10, kit.Sized(110, kit.ControlHeight, s.threads), kit.NewText("within one op", kit.Small))),
 		optionRow("Optimisation", kit.Row(10, s.levelPicker(), kit.NewText("how far the runtime may rewrite the graph", kit.Small))),

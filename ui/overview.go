@@ -106,7 +106,11 @@ func opRows(ops []backend.OpCount) (rows []fyne.CanvasObject) {
 			pen.Rect(kit.Accent, 0, 0, max(size.Width*share, 2), size.Height).CornerRadius = 2
 		})
 		count := kit.NewLabel(humanize.Comma(int64(op.Count)), kit.Number.Aligned(fyne.TextAlignTrailing))
-		rows = append(rows, kit.Columns(12, []float32{1, 1}, kit.NewText(workbench.OpName(op), kit.Body), kit.Row(8, kit.Grow(bar), kit.Sized(48, 0, count))))
+		name := kit.Row(6, kit.NewText(op.Op, kit.Body))
+		if workbench.OpName(op) != op.Op {
+			name.Add(kit.Grow(kit.NewText(op.Domain, kit.Small)))
+		}
+		rows = append(rows, kit.Columns(12, []float32{2, 1}, name, kit.Row(8, kit.Grow(bar), kit.Sized(kit.Number.Measure(humanize.Comma(int64(ops[0].Count))).Width, 0, count))))
 	}
 	return rows
 }

@@ -88,7 +88,7 @@ func (m *modelView) setBusy(busy bool) {
 	}
 	kit.SetVisible(to, true)
 	if m.window.Canvas().Focused() == from {
-		kit.Focus(to)
+		m.window.Canvas().Focus(to)
 	}
 	kit.SetVisible(from, false)
 }

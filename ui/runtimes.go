@@ -35,7 +35,7 @@ func (w *window) showRuntimes() {
 
 	sheet := kit.NewSheet(w.Canvas())
 	sheet.OnClosed = s.job.Cancel
-	sheet.Show("ONNX Runtime", fyne.NewSize(720, 460), kit.Column(10, s.notice.Container, kit.Grow(kit.Scroll(s.list)), s.progressRow),
+	sheet.Show("ONNX Runtime", fyne.NewSize(720, 400), kit.Column(10, s.notice.Container, kit.Grow(kit.Scroll(s.list)), s.progressRow),
 		kit.NewButton(kit.Primary, "Install "+locate.PinnedVersion(), func() { s.install("") }),
 		kit.NewButton(kit.Plain, "Install from file…", func() { w.chooseFile("ONNX Runtime package", nil, s.install) }),
 		kit.NewButton(kit.Plain, "Use a library…", func() { w.chooseFile("ONNX Runtime library", nil, s.use) }),

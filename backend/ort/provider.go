@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -216,9 +217,26 @@ func (r *Runtime) try(p *provider, options map[string]string) error {
 		Outputs: []backend.Spec{{Name: "y", Type: square}},
 	})
 	if failure, ok := errors.AsType[*backend.RuntimeError](s.err); ok {
-		return fmt.Errorf("%s cannot start: %s", p.label, failure.Summary())
+		return fmt.Errorf("%s cannot start: %s", p.label, startFailure(failure.Summary()))
 	}
 	return s.err
+}
+
+var missingLibrary = regexp.MustCompile(`([^\s/]+): cannot open shared object file`)
+
+// startFailure rewords the two usual reasons, which the runtime buries in detail.
+func startFailure(reason string) string {
+	match := missingLibrary.FindStringSubmatch(reason)
+	switch {
+	case match != nil && strings.Contains(match[1], "onnxruntime_providers"):
+		return match[1] + " is not beside this runtime; choose a GPU build of ONNX Runtime"
+	case match != nil:
+		return match[1] + " is not on the library path"
+	case strings.Contains(reason, "Failed to get a WebGPU adapter"):
+		return "no supported adapter was found; it needs a GPU with a Vulkan, Metal or Direct3D 12 driver"
+	default:
+		return reason
+	}
 }
 
 func (r *Runtime) compiledProviders() (names []string) {

@@ -71,6 +71,9 @@ func (m *Model) axisRole(spec backend.Spec, axis int) role {
 		if input.hasAny("past") && axis > 0 && isLastDynamic(t.Dims, axis) {
 			return rolePast
 		}
+		if !slices.ContainsFunc(t.Dims[:axis], tensor.Dim.IsDynamic) && t.Dims[axis].Name == "" {
+			return roleBatch
+		}
 		return roleState
 	case axis == 0 && len(t.Dims) > 1 && !name.hasAny("height", "h", "rows"):
 		return roleBatch
@@ -134,7 +137,7 @@ func (m *Model) proposedSize(name string, g guess) int {
 }
 
 // derivedSize works out a dimension that is named as a sum, such as "past + 1",
-// or as a total.
+// or as a total. A batch follows one that the user has decided.
 func (m *Model) derivedSize(name string, dims []Dim) (size int, ok bool) {
 	sizeOf := func(match func(Dim) bool) (int, bool) {
 		if at := slices.IndexFunc(dims, match); at >= 0 {
@@ -154,6 +157,9 @@ func (m *Model) derivedSize(name string, dims []Dim) (size int, ok bool) {
 			}
 		}
 		return size, true
+	}
+	if m.axes[name] == roleBatch {
+		return sizeOf(func(d Dim) bool { return m.axes[d.Name] == roleBatch && d.Origin >= DimBound })
 	}
 	if m.axes[name] != roleTotal {
 		return 0, false

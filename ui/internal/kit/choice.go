@@ -10,8 +10,12 @@ import (
 func NewPicker(text string, items func() []*fyne.MenuItem) *Pressable {
 	picker := newButton(Plain, nil, text, theme.MenuDropDownIcon(), nil)
 	picker.OnTapped = func() {
-		below := fyne.NewPos(0, picker.Size().Height+4)
-		widget.ShowPopUpMenuAtRelativePosition(fyne.NewMenu("", items()...), CanvasOf(picker), below, picker)
+		const margin = 8
+		c := CanvasOf(picker)
+		menu := widget.NewPopUpMenu(fyne.NewMenu("", items()...), c)
+		at := fyne.CurrentApp().Driver().AbsolutePositionForObject(picker).AddXY(0, picker.Size().Height+4)
+		at.X = min(at.X, c.Size().Width-menu.MinSize().Width-margin)
+		menu.ShowAtPosition(at)
 	}
 	return picker
 }

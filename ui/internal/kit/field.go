@@ -37,11 +37,10 @@ func (f *Field) Settle(text string) {
 	f.settled = text
 }
 
-// Begin gives the field the keyboard, with text as if it had been typed.
+// Begin shows text as if it had been typed.
 func (f *Field) Begin(text string) {
 	f.SetText(text)
 	f.CursorColumn, f.touched = utf8.RuneCountInString(text), true
-	Focus(f)
 }
 
 func (f *Field) pending() bool { return f.touched || f.Text != f.settled }

@@ -76,12 +76,34 @@ func grows(object fyne.CanvasObject) bool {
 // Row puts objects side by side, centred on one line. If room is short, the
 // longest texts are shortened first.
 func Row(gap float32, objects ...fyne.CanvasObject) *fyne.Container {
-	return container.New(row{gap}, objects...)
+	return container.New(&responsive{inner: row{gap}}, objects...)
 }
 
 // Column stacks objects at its full width.
 func Column(gap float32, objects ...fyne.CanvasObject) *fyne.Container {
-	return container.New(column{gap}, objects...)
+	return container.New(&responsive{inner: column{gap}}, objects...)
+}
+
+// responsive lays a container out again when one of its objects is shown or
+// hidden. Fyne does that only for the container's parent, and it asks for the
+// least size before every frame.
+type responsive struct {
+	inner fyne.Layout
+	size  fyne.Size
+	shown []fyne.CanvasObject
+}
+
+func (r *responsive) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	if shown, _ := visible(objects); !r.size.IsZero() && !slices.Equal(shown, r.shown) {
+		r.Layout(objects, r.size)
+	}
+	return r.inner.MinSize(objects)
+}
+
+func (r *responsive) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	r.shown, _ = visible(objects)
+	r.shown, r.size = slices.Clone(r.shown), size
+	r.inner.Layout(objects, size)
 }
 
 // Replace gives a container other objects.
@@ -91,7 +113,10 @@ func Replace(c *fyne.Container, objects ...fyne.CanvasObject) {
 }
 
 func visible(objects []fyne.CanvasObject) (shown []fyne.CanvasObject, growers float32) {
-	shown = slices.DeleteFunc(slices.Clone(objects), func(object fyne.CanvasObject) bool { return !object.Visible() })
+	hidden := func(object fyne.CanvasObject) bool { return !object.Visible() }
+	if shown = objects; slices.ContainsFunc(objects, hidden) {
+		shown = slices.DeleteFunc(slices.Clone(objects), hidden)
+	}
 	for _, object := range shown {
 		if grows(object) {
 			growers++

@@ -54,7 +54,7 @@ func CanvasOf(object fyne.CanvasObject) fyne.Canvas {
 	return fyne.CurrentApp().Driver().CanvasForObject(object)
 }
 
-// Focus gives a widget the keyboard.
+// Focus gives the keyboard to a widget that is on screen.
 func Focus(target interface {
 	fyne.CanvasObject
 	fyne.Focusable

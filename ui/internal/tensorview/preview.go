@@ -9,17 +9,20 @@ import (
 	"github.com/tensorscope/tensorscope/ui/internal/kit"
 )
 
+// FewElements is the most that a preview lists as text.
+const FewElements = 16
+
 // NewPreview returns a small picture of a value, or a line of its first elements.
 func NewPreview(value tensor.Value) fyne.CanvasObject {
-	const few, pictureHeight, plotHeight = 16, 168, 56
+	const pictureHeight, plotHeight = 168, 56
 	t, isTensor := tensor.Unwrap(value).(*tensor.Tensor)
 	switch {
 	case !isTensor:
 		return kit.NewText(tensor.Optional{Value: value}.String(), kit.Code)
 	case t.Len() == 0:
 		return kit.NewText("no elements", kit.Code)
-	case t.Len() <= few || t.DType() == tensor.String:
-		texts := make([]string, min(t.Len(), few))
+	case t.Len() <= FewElements || t.DType() == tensor.String:
+		texts := make([]string, min(t.Len(), FewElements))
 		for i := range texts {
 			texts[i] = briefElement(t, i)
 		}

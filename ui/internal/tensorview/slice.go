@@ -31,10 +31,10 @@ func longAxes(shape tensor.Shape) (axes []int) {
 // newSlicing shows the last two long axes, or the two before what look like
 // channels at the end.
 func newSlicing(shape tensor.Shape) slicing {
-	const shortLine, mostChannels = 16, 32
+	const shortLine = 16
 	s := slicing{shape: shape, rowAxis: noAxis, columnAxis: noAxis, lineAxis: noAxis, index: make([]int, len(shape))}
 	axes := longAxes(shape)
-	if n := len(axes); n > 2 && shape[axes[n-1]] <= mostChannels && shape[axes[n-1]] < min(shape[axes[n-2]], shape[axes[n-3]]) {
+	if n := len(axes); n > 2 && endsInChannels(shape[axes[n-3]], shape[axes[n-2]], shape[axes[n-1]]) {
 		axes = axes[:n-1]
 	}
 	switch n := len(axes); n {
@@ -48,6 +48,13 @@ func newSlicing(shape tensor.Shape) slicing {
 		}
 	}
 	return s
+}
+
+// endsInChannels takes the squarer pair of axes for the picture.
+func endsInChannels(a, b, c int) bool {
+	const leastSide = 8
+	stretch := func(x, y int) float64 { return float64(max(x, y)) / float64(min(x, y)) }
+	return min(a, b) >= leastSide && stretch(a, b) < stretch(b, c)
 }
 
 // plane is rows and columns of a tensor's elements.

@@ -62,7 +62,9 @@ func (s *summary) draw(pen *kit.Pen, size fyne.Size) {
 				pen.Rect(kit.Accent, float32(bin)*step, histogramHeight-height, step-1, height)
 			}
 		}
-	} else if s.digest.tensor != nil {
+	} else if t := s.digest.tensor; t != nil && t.DType() == tensor.String {
+		drawMessage(pen, fyne.NewSize(size.Width, histogramHeight), "Strings have no statistics")
+	} else if t != nil {
 		drawMessage(pen, fyne.NewSize(size.Width, histogramHeight), "No finite numbers")
 	}
 	pen.Rect(kit.Line, 0, histogramHeight, size.Width, 1)

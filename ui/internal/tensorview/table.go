@@ -15,6 +15,7 @@ import (
 // value at the cursor.
 type table struct {
 	*fyne.Container
+	canvas  fyne.Canvas
 	grid    *grid
 	address *kit.Text
 	exact   *kit.Text
@@ -29,14 +30,14 @@ type table struct {
 	typedInto block
 }
 
-func newTable(fail func(error)) *table {
+func newTable(canvas fyne.Canvas, fail func(error)) *table {
 	t := &table{
-		grid: newGrid(), fail: fail,
+		canvas: canvas, grid: newGrid(), fail: fail,
 		address: kit.NewText("", kit.Code), exact: kit.NewText("", kit.Number), hint: kit.NewText("", kit.Small),
 	}
 	t.field = kit.NewField("", t.commit)
 	t.field.OnDone = func(key fyne.KeyName) {
-		kit.Focus(t.grid)
+		canvas.Focus(t.grid)
 		if g := t.grid; key != fyne.KeyEscape && g.anchor == g.cursor {
 			g.moveCursor(cell{g.cursor.row + 1, g.cursor.column}, false)
 		}
@@ -53,6 +54,9 @@ func newTable(fail func(error)) *table {
 }
 
 func (t *table) show(p plane, editor func(Edit)) {
+	if focused := t.canvas.Focused(); focused == t.grid && p.tensor == nil || focused == t.field && (p.tensor == nil || editor == nil) {
+		t.canvas.Unfocus()
+	}
 	t.editor = editor
 	kit.SetVisible(t.field, editor != nil)
 	kit.SetVisible(t.exact, editor == nil)
@@ -88,6 +92,7 @@ func (t *table) showCursor() {
 func (t *table) begin(text string) {
 	if t.editor != nil {
 		t.field.Begin(text)
+		t.canvas.Focus(t.field)
 	}
 }
 
@@ -132,7 +137,7 @@ func (t *table) shortcut(shortcut fyne.Shortcut) {
 			t.editor(p.paste(selection, s.Clipboard.Content()))
 		}
 	default:
-		if c, ok := kit.CanvasOf(t.grid).(fyne.Shortcutable); ok {
+		if c, ok := t.canvas.(fyne.Shortcutable); ok {
 			c.TypedShortcut(shortcut)
 		}
 	}

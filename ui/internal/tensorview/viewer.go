@@ -69,15 +69,15 @@ type setting struct {
 	slicing slicing
 }
 
-// NewViewer returns an empty viewer.
-func NewViewer() *Viewer {
+// NewViewer returns an empty viewer, to be shown on canvas.
+func NewViewer(canvas fyne.Canvas) *Viewer {
 	v := &Viewer{
 		Notice: kit.NewNotice(), remembered: map[string]setting{},
 		name: kit.NewText("", kit.Strong), dtype: kit.NewLabel("", kit.Number.In(kit.Accent)), extent: kit.NewText("", kit.Code),
 		message: kit.NewText("", kit.Quiet.Aligned(fyne.TextAlignCenter)),
 		heatMap: newHeatMap(false), plot: newPlot(false), controls: kit.Column(2), summary: newSummary(),
 	}
-	v.chip, v.table = kit.NewChip(v.dtype), newTable(func(err error) { v.Notice.Set(err) })
+	v.chip, v.table = kit.NewChip(v.dtype), newTable(canvas, func(err error) { v.Notice.Set(err) })
 	v.tabs = kit.NewTabs(func(i int) { v.setMode(mode(i)) }, "Heat map", "Plot", "Table")
 	v.footer = kit.UpTo(func() float32 { return 150 }, v.controls)
 	v.Container = kit.Column(8,
@@ -110,7 +110,7 @@ func (v *Viewer) Show(content Content) {
 func (v *Viewer) EditCells() {
 	if v.offers(modeTable) {
 		v.setMode(modeTable)
-		kit.Focus(v.table.grid)
+		v.table.canvas.Focus(v.table.grid)
 	}
 }
 
@@ -155,7 +155,7 @@ func (v *Viewer) unpack() (message string) {
 		v.itemCount, v.item = len(items), max(min(v.item, len(items)-1), 0)
 		value, extent, message = nil, items.String(), "The sequence is empty"
 		if len(items) > 0 {
-			value, extent, message = tensor.Unwrap(items[v.item]), extent+" · ", "This item has no tensor to show"
+			value, extent, message = tensor.Unwrap(items[v.item]), fmt.Sprintf("[%d] ", v.item), "This item has no tensor to show"
 		}
 	}
 	switch value := value.(type) {
@@ -218,9 +218,6 @@ func (v *Viewer) showPlane() {
 	// The views that are out of sight let go of their tensors.
 	v.heatMap.setPlane(picture)
 	v.plot.setPlane(line)
-	if c := kit.CanvasOf(v.table.grid); cells.tensor == nil && c != nil && (c.Focused() == v.table.grid || c.Focused() == v.table.field) {
-		c.Unfocus()
-	}
 	v.table.show(cells, editor)
 	kit.SetVisible(v.heatMap, picture.tensor != nil)
 	kit.SetVisible(v.plot, line.tensor != nil)
