@@ -13,7 +13,6 @@ linters:
     - nilerr
     - nolintlint
     - revive
-    - thelper
     - unconvert
     - unparam
     - usetesting
@@ -24,8 +23,11 @@ linters:
         # Errors on writing to a terminal or a buffer show later, or cannot be reported.
         - fmt.Fprintf
         - fmt.Fprintln
+        # Its result is the error that was expected.
+        - github.com/tensorscope/tensorscope/internal/testkit/check.As
     exhaustive:
       default-signifies-exhaustive: true
+      ignore-types: protowire\.Number
     gocyclo:
       min-complexity: 20
   exclusions:

@@ -20,10 +20,11 @@ import (
 	"github.com/tensorscope/tensorscope/tensor"
 )
 
+const formatEcho backend.Format = "echo"
+
 const (
-	formatEcho backend.Format = "echo"
-	barePipe                  = "bare-pipe"
-	payload                   = 400_000_000
+	barePipe = "bare-pipe"
+	payload  = 400_000_000
 )
 
 // echo is a backend that gives its inputs back, so that only the transport is timed.

@@ -3,7 +3,6 @@ package ui
 import (
 	"bufio"
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -57,7 +56,7 @@ func TestMain(m *testing.M) {
 		fyne.Do(theApp.Quit)
 	}()
 	theApp.Run()
-	check.Must(0, errors.Join(server.Process.Signal(syscall.SIGTERM), os.RemoveAll(home)))
+	_ = os.RemoveAll(home) // Fyne may still be saving its settings there
 	os.Exit(status)
 }
 

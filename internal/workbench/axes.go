@@ -68,13 +68,7 @@ func (m *Model) axisRole(spec backend.Spec, axis int) role {
 	case axis == 1 && m.usage[spec.Name].Channels > 0 || name.hasAny("channels", "channel"):
 		return roleChannel
 	case m.isState(spec.Name):
-		if input.hasAny("past") && axis > 0 && isLastDynamic(t.Dims, axis) {
-			return rolePast
-		}
-		if !slices.ContainsFunc(t.Dims[:axis], tensor.Dim.IsDynamic) && t.Dims[axis].Name == "" {
-			return roleBatch
-		}
-		return roleState
+		return stateAxisRole(input, t.Dims, axis)
 	case axis == 0 && len(t.Dims) > 1 && !name.hasAny("height", "h", "rows"):
 		return roleBatch
 	case input.hasAny("mask") || !t.DType.IsFloat() && t.DType != tensor.Uint8 && len(t.Dims) <= 3:
@@ -84,6 +78,18 @@ func (m *Model) axisRole(spec backend.Spec, axis int) role {
 		return roleToken
 	default:
 		return roleFree
+	}
+}
+
+// stateAxisRole takes the first unnamed axis of a state for its batch.
+func stateAxisRole(input words, dims []tensor.Dim, axis int) role {
+	switch {
+	case input.hasAny("past") && axis > 0 && isLastDynamic(dims, axis):
+		return rolePast
+	case dims[axis].Name == "" && !slices.ContainsFunc(dims[:axis], tensor.Dim.IsDynamic):
+		return roleBatch
+	default:
+		return roleState
 	}
 }
 
