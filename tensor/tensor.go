@@ -158,7 +158,9 @@ func header(dtype DType, shape Shape) *Tensor {
 }
 
 func alignedBytes(size int) []byte {
-	return reinterpret[byte](make([]uint64, (size+7)/8))[:size]
+	data := reinterpret[byte](make([]uint64, (size+7)/8))[:size]
+	preferHugePages(data)
+	return data
 }
 
 func reinterpret[To, From Element](s []From) []To {

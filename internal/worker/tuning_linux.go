@@ -9,17 +9,14 @@ import (
 // ownProgram stays this very program when an upgrade replaces its file.
 func ownProgram() (string, error) { return "/proc/self/exe", nil }
 
-// newPipe asks for the largest buffer allowed by default, which takes a
-// sixteenth of the context switches to move a large tensor.
+// newPipe is a socket pair, because a Linux pipe copies under one lock: its
+// writer would wait while its reader faults in a new tensor's pages.
 func newPipe() (r, w *os.File, err error) {
-	if r, w, err = os.Pipe(); err != nil {
+	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK, 0)
+	if err != nil {
 		return nil, nil, err
 	}
-	if raw, err := w.SyscallConn(); err == nil {
-		// If refused, the pipe is only slower.
-		_ = raw.Control(func(fd uintptr) { _, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, 1<<20) })
-	}
-	return r, w, nil
+	return os.NewFile(uintptr(ends[0]), "pipe"), os.NewFile(uintptr(ends[1]), "pipe"), nil
 }
 
 // volunteerForOOMKiller has the kernel end the worker rather than the window.
