@@ -104,7 +104,7 @@ def whole_run(_):
 
 
 def transport(_):
-    ours, peer = in_turns(3, *(lambda name=name: go_seconds("./bench", name, "3x", CGO_ENABLED="0") for name in ("Worker", "BarePipe")))
+    ours, peer = in_turns(5, *(lambda name=name: go_seconds("./bench", name, "5x", CGO_ENABLED="0") for name in ("Worker", "BarePipe")))
     yield "400 MB there and back, against a bare pipe", ours, peer, "s", 2
 
 

@@ -84,14 +84,22 @@ func filled() []byte {
 	return data
 }
 
+func afterWarmUp(b *testing.B, roundTrip func()) {
+	b.Helper()
+	roundTrip()
+	for b.Loop() {
+		roundTrip()
+	}
+}
+
 func BenchmarkWorker(b *testing.B) {
 	process := check.Must(worker.Start(b.Context(), formatEcho, ""))
 	defer process.Close()
 	session, x := check.Must(process.Open(b.Context(), "", backend.Options{})), testkit.Vector(filled()...)
 	var result *backend.Result
-	for b.Loop() {
+	afterWarmUp(b, func() {
 		result = check.Must(session.Run(b.Context(), backend.Request{Inputs: []tensor.Named{{Value: x}}}))
-	}
+	})
 	back, _ := result.Outputs[0].Value.(*tensor.Tensor)
 	check.Equal(b, back.Equal(x), true)
 }
@@ -102,13 +110,9 @@ func BenchmarkBarePipe(b *testing.B) {
 	to, from := check.Must(child.StdinPipe()), check.Must(child.StdoutPipe())
 	check.OK(b, child.Start())
 	data := filled()
-	there := func() {
+	afterWarmUp(b, func() {
 		check.Must(to.Write(data))
 		check.Must(io.ReadFull(from, data))
-	}
-	there()
-	for b.Loop() {
-		there()
-	}
+	})
 	check.OK(b, errors.Join(to.Close(), child.Wait()))
 }
