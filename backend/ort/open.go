@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/tensorscope/tensorscope/backend"
 	"github.com/tensorscope/tensorscope/internal/onnx"
@@ -88,9 +87,9 @@ func (r *Runtime) open(ctx context.Context, model *onnx.Model, options backend.O
 			_ = r.api.failure(s.op, r.api.call(setLoadCancellationFlag, sessionOptions, 1)) // only sets a flag
 		}
 	})
-	start := time.Now()
+	elapsed := stopwatch()
 	session.handle = session.lifetime.own(create(s, sessionOptions), releaseSession)
-	session.loadTime = time.Since(start)
+	session.loadTime = elapsed()
 	if stopWatching() {
 		s.err = fmt.Errorf("%s: %w", s.op, ctx.Err())
 	}

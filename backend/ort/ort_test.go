@@ -368,6 +368,7 @@ func TestPlacementFollowsOptimisation(t *testing.T) {
 			for range 2 {
 				result := check.Must(session.Run(t.Context(), backend.Request{Inputs: feed("x", testkit.Vector[float32](1, 2))}))
 				check.Equal(t, result.Placement, want)
+				check.Equal(t, result.Elapsed > 0, true)
 			}
 		}
 	})

@@ -2,7 +2,6 @@ package ort
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,8 +12,8 @@ import (
 
 // readPlacement ends profiling and reads where the nodes ran. The profile is
 // the one complete source: the placement API leaves out most WebGPU nodes.
-func (s *Session) readPlacement(c *scope) (err error) {
-	defer func() { err = errors.Join(err, s.removeProfile()) }()
+func (s *Session) readPlacement(c *scope) error {
+	defer s.removeProfile()
 	// The returned path is in the system's code page on Windows, so it is not used.
 	c.create(sessionEndProfiling, allocatorFree, s.handle, c.allocator)
 	files, err := os.ReadDir(s.profileDir)

@@ -234,6 +234,8 @@ func startFailure(reason string) string {
 		return match[1] + " is not on the library path"
 	case strings.Contains(reason, "Failed to get a WebGPU adapter"):
 		return "no supported adapter was found; it needs a GPU with a Vulkan, Metal or Direct3D 12 driver"
+	case strings.Contains(reason, "887A0004"): // DXGI_ERROR_UNSUPPORTED
+		return "no GPU with a Direct3D 12 driver was found"
 	default:
 		return reason
 	}

@@ -51,9 +51,9 @@ func (s *Session) Run(ctx context.Context, request backend.Request) (*backend.Re
 		return nil, err
 	}
 	defer c.close()
-	start := time.Now()
+	elapsed := stopwatch()
 	c.err = c.run(ctx)
-	result := &backend.Result{Elapsed: time.Since(start)}
+	result := &backend.Result{Elapsed: elapsed()}
 	for i, spec := range specs {
 		value := c.readValue(c.own(c.outputs[i], releaseValue), s.limit)
 		if spec.Optional() || value == nil {
@@ -143,11 +143,11 @@ func (s *Session) Close() error {
 	r.sessionsMu.Lock()
 	defer r.sessionsMu.Unlock()
 	delete(r.sessions, s)
-	return s.removeProfile()
+	s.removeProfile()
+	return nil
 }
 
-func (s *Session) removeProfile() error {
-	dir := s.profileDir
+func (s *Session) removeProfile() {
+	_ = os.RemoveAll(s.profileDir) // a temporary file that stays is no reason to fail
 	s.profileDir = ""
-	return os.RemoveAll(dir)
 }
