@@ -8,6 +8,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
 
 	"github.com/tensorscope/tensorscope/tensor"
 )
@@ -18,13 +21,14 @@ var (
 	oneComma         = regexp.MustCompile(`^[-+−]?\d+,\d+([eE][-+]?\d+)?$`)
 	likeThousands    = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2},\d{3}$`)
 	spacedDecimals   = regexp.MustCompile(`\d,\d+ +[-+−]?\d`)
+	missingValue     = regexp.MustCompile(`(?i)\b(n/a|na|null|none)\b|#\w+[!?]`)
 	errNoValuesGiven = errors.New("the text holds no values")
 )
 
 // ParseCells splits text into rows of equal length, as a spreadsheet or a person
 // wrote them. Numbers may be parted by tabs, semicolons, commas or spaces, and
-// have decimal commas unless commas part them; empty rows and columns are
-// dropped. Strings are parted by tabs only. A list of rank 1 or 2 in brackets
+// have decimal commas unless commas part them; a heading and empty rows and
+// columns are dropped. Strings are parted by tabs only. A list of rank 1 or 2 in brackets
 // works too. Text that can be read in two ways is an error.
 func ParseCells(text string, dtype tensor.DType) ([][]string, error) {
 	if trimmed := strings.TrimSpace(text); strings.HasPrefix(trimmed, "[") && dtype != tensor.String {
@@ -84,7 +88,7 @@ func splitCells(text string, dtype tensor.DType) (rows [][]string, err error) {
 	}
 	for i, row := range rows {
 		if len(row) != len(rows[0]) {
-			return nil, fmt.Errorf("row %d has %d values, but the first has %d", i+1, len(row), len(rows[0]))
+			return nil, fmt.Errorf("row %d has %d values, but the first, which starts with %.30q, has %d", i+1, len(row), rows[0][0], len(rows[0]))
 		}
 	}
 	return rows, nil
@@ -105,7 +109,7 @@ func readRecords(text string, separator rune) ([][]string, error) {
 }
 
 func splitNumbers(text string) (rows [][]string, err error) {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	text = dropHeading(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(width.Fold.String(text)))
 	// A tab that only pads the text, or follows a comma, parts nothing.
 	bare := strings.NewReplacer(",\t", ",", ";\t", ";").Replace(strings.TrimSpace(text))
 	switch {
@@ -127,6 +131,28 @@ func splitNumbers(text string) (rows [][]string, err error) {
 		return nil, err
 	}
 	return rows, useDecimalPoints(rows)
+}
+
+// dropHeading removes the lines above a table that hold no value, such as a title
+// and the names of the columns. Above a single column they stay, and are
+// reported: a word there could as well be a damaged value.
+func dropHeading(text string) string {
+	probe, _ := tensor.New(tensor.Complex128, nil)
+	isValue := func(field string) bool {
+		return probe.SetText(0, field) == nil || strings.EqualFold(field, "true") || strings.EqualFold(field, "false")
+	}
+	rest := text
+	for line := range strings.Lines(text) {
+		fields := strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;"`, r) })
+		if len(fields) > 1 && isValue(fields[0]) {
+			return rest
+		}
+		if slices.ContainsFunc(fields, isValue) || missingValue.MatchString(line) {
+			break
+		}
+		rest = rest[len(line):]
+	}
+	return text
 }
 
 // dropEmpty trims the cells, and drops rows and columns that hold nothing.

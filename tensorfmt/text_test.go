@@ -35,6 +35,7 @@ func TestOneTableInManySpellings(t *testing.T) {
 	for _, text := range []string{
 		"[[1.5, -2], [3, 4e3]]", "[[ 1.5 -2. ]\n [ 3.   4000. ]]", "\uFEFF[[1.5,-2,],[3,4000],]\r\n",
 		"1.5,-2\n3,4000", "1.5, -2,\r\n3, 4000,\r\n", "\uFEFF1.5\t-2\r3\t4000", "1,5;-2\n\n;\n3;4000\n", "1,5\t-2\n3\t4000",
+		"My export\n\nx1;x2\n1,5;-2\n3;4000", "１.５,-２\n3,4000",
 		"  1.5   -2\n  3   4000  ", "1,5 -2\n3 4000", `"1,5","-2"` + "\n" + `"3","4000"`, "\t\n\t1.5\t−2\n\t3\t4,0E3\n",
 	} {
 		value, err := parse(text, "float32 n 2", 1, 2)
@@ -70,6 +71,7 @@ func TestBadTextSaysWhy(t *testing.T) {
 		"":                       "no values",
 		"1 2 3":                  "1×3 values do not fit the shape 3×2",
 		"1 2 3\n4 5 6":           "2×3 values do not fit the shape 3×2",
+		"n/a,n/a\n1,2\n3,4":      `"n/a" is not a number`,
 		"1 2\n3":                 "row 2 has 1 values",
 		"1;2\n;4\n5;6":           "row 2 has no value in column 1",
 		"1,234;2\n3;4\n5;6":      "decimals or thousands",
