@@ -14,7 +14,7 @@ func ExampleSpec_Validate() {
 	spec := backend.Spec{Name: "x", Type: tensor.TypeOf(tensor.Float32, tensor.Dim{Size: tensor.Dynamic, Name: "batch"}, tensor.Dim{Size: 4})}
 	value, _ := tensor.New(tensor.Float32, tensor.Shape{2, 3})
 	fmt.Println(spec.Validate(value))
-	// Output: x has the wrong shape: the model declares float32 batch×4, but got float32 2×3
+	// Output: x has the wrong shape: the model declares float32 [batch×4], but got float32 [2×3]
 }
 
 func TestValidateInputs(t *testing.T) {
@@ -31,6 +31,7 @@ func TestValidateInputs(t *testing.T) {
 
 	for want, inputs := range map[string][]tensor.Named{
 		"missing x":     nil,
+		"missing map":   {x, {Name: "map", Value: tensor.Map{}}},
 		"repeated x":    {x, x},
 		"name X":        {{Name: "X", Value: x.Value}},
 		"type x":        {{Name: "x", Value: testkit.Tensor[float64](tensor.Shape{0, 2})}},

@@ -59,7 +59,7 @@ func (e *RuntimeError) Error() string {
 // or a source line with the function's whole signature.
 var sourcePlace = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\[ONNXRuntimeError\] : \d+ : \w+ : |` +
-		`(?:\b[A-Z]:)?[\w./\\+-]+\.(?:cc|cpp|h|mm):\d+ (?:[\w:<>,*& ~]+\((?:[^()]|\([^()]*\))*\)(?:::<lambda\([^()]*\)>)*(?: const)?(?: \[with [^\]]*\])?|[\w:~]+) `)
+		`(?:\b[A-Z]:)?[\w./\\+-]+\.(?:cc|cpp|h|mm):\d+ (?:[\w:<>{},*& ~]+\((?:[^()]|\([^()]*\))*\)(?:::<lambda\([^()]*\)>)*(?: const)?(?: \[with [^\]]*\])?|[\w:~]+) `)
 })
 
 // Summary returns the message on one line, without the runtime's source places.

@@ -22,8 +22,9 @@ func (s Spec) Validate(v tensor.Value) error {
 }
 
 func validate(want tensor.Type, v tensor.Value) *MismatchError {
-	v = tensor.Unwrap(v)
-	switch {
+	switch v = tensor.Unwrap(v); {
+	case isHollow(v):
+		return &MismatchError{Aspect: AspectMissing, Want: want.String(), Got: "a nil tensor"}
 	case want.Kind == tensor.KindOptional && (v == nil || want.Elem == nil):
 		return nil
 	case want.Kind == tensor.KindOptional:
@@ -46,6 +47,13 @@ func validate(want tensor.Type, v tensor.Value) *MismatchError {
 	return nil
 }
 
+// isHollow is true of a nil tensor, and of a map that lacks one.
+func isHollow(v tensor.Value) bool {
+	t, isTensor := v.(*tensor.Tensor)
+	m, isMap := v.(tensor.Map)
+	return isTensor && t == nil || isMap && (m.Keys == nil || m.Values == nil)
+}
+
 // ValidateShape is [Spec.Validate] for a tensor that is yet to be made.
 func (s Spec) ValidateShape(shape tensor.Shape) error {
 	if aspect := shapeMisfit(s.Content(), shape); aspect != "" {
@@ -62,7 +70,7 @@ func validateTensor(want tensor.Type, t *tensor.Tensor) *MismatchError {
 	if aspect == "" {
 		return nil
 	}
-	return &MismatchError{Aspect: aspect, Want: want.String(), Got: t.String()}
+	return &MismatchError{Aspect: aspect, Want: fmt.Sprintf("%v [%s]", want.DType, want.ShapeString()), Got: fmt.Sprintf("%v [%v]", t.DType(), t.Shape())}
 }
 
 func shapeMisfit(want tensor.Type, shape tensor.Shape) Aspect {

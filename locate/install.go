@@ -93,6 +93,9 @@ func (in installer) install(ctx context.Context) (Runtime, error) {
 	if in.Progress == nil {
 		in.Progress = func(Progress) {}
 	}
+	if info, err := os.Stat(in.From); err == nil && info.IsDir() {
+		return Runtime{}, fmt.Errorf("%s is a folder, which can be used as it is; only a file is installed", in.From)
+	}
 	if in.From == "" {
 		if installed, err := in.usable(ctx, filepath.Join(installDir(), in.release.version)); err == nil {
 			return installed, nil
@@ -147,9 +150,7 @@ func (in installer) commit(ctx context.Context, staged Runtime, folder string) (
 }
 
 func (in installer) usable(ctx context.Context, folder string) (Runtime, error) {
-	found, err := firstUsable(ctx, in.probe, []place{{source: SourceInstalled, path: folder}})
-	found.Active = false
-	return found, err
+	return firstUsable(ctx, in.probe, []place{{source: SourceInstalled, path: folder}})
 }
 
 // newStagingDir makes a folder that the search ignores, on the same volume as

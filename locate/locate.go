@@ -39,9 +39,10 @@ type Runtime struct {
 	Path    string
 	Version string
 	Source  Source
-	// Active marks the one that [Find] picks.
+	// Active marks, in a [List], the one that [Find] picks.
 	Active bool
-	// Problem says why [List] found the library unusable.
+	// Problem says why [List] found the library unusable, or why [Find] passed
+	// over the saved choice to reach this one.
 	Problem string
 }
 
@@ -91,6 +92,7 @@ func Resolve(ctx context.Context, probe Probe, choice string) (Runtime, error) {
 
 func firstUsable(ctx context.Context, probe Probe, places []place) (Runtime, error) {
 	notFound := &backend.NotFoundError{Runtime: "ONNX Runtime"}
+	var passedOver string
 	for _, place := range places {
 		libraries, err := place.libraries()
 		if err != nil {
@@ -99,12 +101,15 @@ func firstUsable(ctx context.Context, probe Probe, places []place) (Runtime, err
 		for _, path := range libraries {
 			version, err := probe(ctx, path)
 			if err == nil {
-				return Runtime{Path: path, Version: version, Source: place.source, Active: true}, nil
+				return Runtime{Path: path, Version: version, Source: place.source, Problem: passedOver}, nil
 			}
 			if ctx.Err() != nil {
 				return Runtime{}, ctx.Err()
 			}
 			notFound.Tried = append(notFound.Tried, backend.Attempt{Place: place.describe(path), Reason: reasonOf(err)})
+		}
+		if place.source == SourceSaved {
+			passedOver = fmt.Sprintf("the runtime that was chosen, %s, is unusable: %s", place.path, notFound.Tried[len(notFound.Tried)-1].Reason)
 		}
 	}
 	return Runtime{}, notFound

@@ -76,6 +76,8 @@ func TestSearchOrder(t *testing.T) {
 	check.Fails(t, check.Err(locate.Resolve(t.Context(), probe, "1.5.0")), "1.5.0", "it is version 1.22.0")
 
 	t.Setenv(locate.EnvVar, "")
+	library(t, filepath.Join(home, "own"), "broken")
+	check.Contains(t, check.Must(locate.Find(t.Context(), probe)).Problem, "own/libonnxruntime.so.1", "does not load")
 	check.OK(t, locate.Use(""))
 	check.Equal(t, found(t), "1.19.0 installed")
 }

@@ -79,8 +79,8 @@ func (t *Tensor) SetInt(i int, v int64) error {
 	return nil
 }
 
-// Fill stores the element at offset i in every element.
-func (t *Tensor) Fill(i int) {
+// Spread stores the element at offset i in every element.
+func (t *Tensor) Spread(i int) {
 	width := t.dtype.Bits() / 8
 	switch {
 	case t.dtype == String:

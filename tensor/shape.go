@@ -128,6 +128,6 @@ type LimitError struct {
 }
 
 func (e *LimitError) Error() string {
-	return fmt.Sprintf("a %v tensor of shape %v takes %s, above the limit of %s for one tensor (--max-tensor-bytes raises it)",
+	return fmt.Sprintf("a %v tensor of shape %v takes %s, above the limit of %s for one tensor",
 		e.DType, e.Shape, humanize.IBytes(uint64(e.Bytes)), humanize.IBytes(uint64(e.Limit)))
 }

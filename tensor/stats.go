@@ -116,8 +116,12 @@ func extremes[T int64 | uint64](values []T) (minAt, maxAt int) {
 }
 
 // Histogram counts the elements in each of bins equal steps from low to high,
-// both included. If low equals high, they fall in the middle bin.
+// both included. If low equals high, they fall in the middle bin. It is nil
+// unless there is a bin, and both ends are finite.
 func (t *Tensor) Histogram(bins int, low, high float64) []int {
+	if bins < 1 || !isFinite(low) || !isFinite(high) {
+		return nil
+	}
 	// Halves keep the width of the widest float64 range finite.
 	scale, first := float64(bins)/(high/2-low/2), 0.0
 	if !isFinite(scale) {

@@ -38,6 +38,8 @@ func TestStatsOverManyChunks(t *testing.T) {
 }
 
 func TestHistogramEdges(t *testing.T) {
+	check.Equal(t, testkit.Vector(1.0).Histogram(0, 0, 1), nil)
+	check.Equal(t, testkit.Vector(1.0).Histogram(4, math.Inf(-1), 1), nil)
 	check.Equal(t, testkit.Vector[uint8](3, 3).Histogram(3, 3, 3), []int{0, 2, 0})
 	check.Equal(t, testkit.Vector(-math.MaxFloat64, math.MaxFloat64).Histogram(2, -math.MaxFloat64, math.MaxFloat64), []int{1, 1})
 	check.Equal(t, testkit.Vector[float32]().Histogram(2, 0, 1), []int{0, 0})

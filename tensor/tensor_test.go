@@ -24,7 +24,7 @@ func TestShapeLen(t *testing.T) {
 
 func TestLimit(t *testing.T) {
 	check.OK(t, tensor.Limit(0).Check(tensor.Float32, tensor.Shape{2 << 30}))
-	check.Fails(t, tensor.Limit(0).Check(tensor.Float32, tensor.Shape{2<<30 + 1}), "limit of 8", "--max-tensor-bytes")
+	check.Fails(t, tensor.Limit(0).Check(tensor.Float32, tensor.Shape{2<<30 + 1}), "limit of 8")
 	check.OK(t, tensor.Limit(2).Check(tensor.Int4, tensor.Shape{4}))
 	check.Equal(t, check.As[*tensor.LimitError](t, tensor.Limit(2).Check(tensor.Int4, tensor.Shape{5})).Bytes, 3)
 	check.As[*tensor.LimitError](t, tensor.Limit(0).Check(tensor.String, tensor.Shape{1 << 40}))
@@ -93,12 +93,12 @@ func TestFromStrided(t *testing.T) {
 	}
 }
 
-func TestFill(t *testing.T) {
+func TestSpread(t *testing.T) {
 	for _, dtype := range tensor.DTypes() {
 		filled := check.Must(tensor.New(dtype, tensor.Shape{7}))
 		check.OK(t, filled.SetText(3, "1"))
 		want := filled.Text(3)
-		filled.Fill(3)
+		filled.Spread(3)
 		for i := range 7 {
 			check.Equal(t, filled.Text(i), want)
 		}

@@ -31,7 +31,7 @@ func extensionOf(path string) (string, error) {
 	return extension, nil
 }
 
-// ReadOptions adjust [ReadFile].
+// ReadOptions adjust the readers.
 type ReadOptions struct {
 	// Kind is what a .pb file holds, which the file does not say. Zero means a tensor.
 	Kind  tensor.Kind
@@ -56,9 +56,9 @@ func ReadFile(path string, options ReadOptions) ([]tensor.Named, error) {
 	values := make([]tensor.Named, 1)
 	switch extension {
 	case ".npz":
-		values, err = ReadNPZ(file, info.Size(), options.Limit)
+		values, err = ReadNPZ(file, info.Size(), options)
 	case ".npy":
-		values[0].Value, err = ReadNPY(bufio.NewReader(file), info.Size(), options.Limit)
+		values[0].Value, err = ReadNPY(bufio.NewReader(file), info.Size(), options)
 	default:
 		values[0], err = onnx.ReadValue(file, info.Size(), options.Kind, options.Limit)
 	}
@@ -91,7 +91,7 @@ func WriteFile(path string, values []tensor.Named) error {
 		case ".npy":
 			t, ok := tensor.Unwrap(values[0].Value).(*tensor.Tensor)
 			if !ok {
-				return fmt.Errorf("%s is a %v, which .npy cannot hold; use .npz or .pb", values[0].Name, values[0].Value.Kind())
+				return fmt.Errorf("%s is no tensor, so .npy cannot hold it; use .npz or .pb", values[0].Name)
 			}
 			return WriteNPY(w, t)
 		default:

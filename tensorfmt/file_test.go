@@ -26,7 +26,7 @@ func readAll(path string) map[string]string {
 }
 
 func readNPY(data []byte, limit tensor.Limit) (*tensor.Tensor, error) {
-	return tensorfmt.ReadNPY(bytes.NewReader(data), int64(len(data)), limit)
+	return tensorfmt.ReadNPY(bytes.NewReader(data), int64(len(data)), tensorfmt.ReadOptions{Limit: limit})
 }
 
 func TestReadsWhatNumPyWrites(t *testing.T) {
@@ -91,8 +91,12 @@ func TestTreesInFiles(t *testing.T) {
 	check.OK(t, tensorfmt.WriteFile(path, scores))
 	check.Equal(t, readAll(path), map[string]string{"p.0.keys": "string 1: a", "p.0.values": "float32 1: 1"})
 
+	check.Fails(t, tensorfmt.WriteFile(path, append(scores, tensor.Named{Name: "p.0.keys", Value: testkit.Vector(1.0)})), "both be named p.0.keys")
+	check.OK(t, tensorfmt.WriteFile(path, []tensor.Named{{Name: "raw", Value: testkit.Vector("\xff\x00\xd8", "中")}}))
+	check.Equal(t, readAll(path)["raw"], "string 2: \xff\x00\xd8 中")
+
 	old := testkit.Write(t, filepath.Join(t.TempDir(), "out.npy"), []byte("old"))
-	check.Fails(t, tensorfmt.WriteFile(old, scores), "p is a sequence")
+	check.Fails(t, tensorfmt.WriteFile(old, scores), "p is no tensor")
 	check.Fails(t, tensorfmt.WriteFile(old, append(scores, scores...)), "one value, not 2")
 	check.Equal(t, string(check.Must(os.ReadFile(old))), "old")
 }
@@ -111,7 +115,7 @@ func FuzzReadNPY(f *testing.F) {
 func FuzzReadNPZ(f *testing.F) {
 	f.Add(check.Must(os.ReadFile("testdata/kinds.npz")))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if values, err := tensorfmt.ReadNPZ(bytes.NewReader(data), int64(len(data)), 1<<20); err == nil && len(values) == 0 {
+		if values, err := tensorfmt.ReadNPZ(bytes.NewReader(data), int64(len(data)), tensorfmt.ReadOptions{Limit: 1 << 20}); err == nil && len(values) == 0 {
 			t.Error("no values and no error")
 		}
 	})

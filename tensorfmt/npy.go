@@ -50,7 +50,7 @@ type npyHeader struct {
 
 // ReadNPY reads a .npy file of size bytes, in either byte order and either
 // order of axes. Pickled objects are refused.
-func ReadNPY(r io.Reader, size int64, limit tensor.Limit) (*tensor.Tensor, error) {
+func ReadNPY(r io.Reader, size int64, options ReadOptions) (*tensor.Tensor, error) {
 	rest := &io.LimitedReader{R: r, N: size}
 	h, err := readNPYHeader(rest)
 	if err != nil {
@@ -58,7 +58,7 @@ func ReadNPY(r io.Reader, size int64, limit tensor.Limit) (*tensor.Tensor, error
 	}
 	// The second check is for wide strings.
 	stored := append(slices.Clone(h.shape), h.width)
-	if err := cmp.Or(limit.Check(h.dtype, h.shape), limit.Check(tensor.Uint8, stored)); err != nil {
+	if err := cmp.Or(options.Limit.Check(h.dtype, h.shape), options.Limit.Check(tensor.Uint8, stored)); err != nil {
 		return nil, err
 	}
 	need, _ := stored.Len()
@@ -235,9 +235,18 @@ func WriteNPY(w io.Writer, t *tensor.Tensor) (err error) {
 
 func encodeStrings(t *tensor.Tensor) (code string, data []byte) {
 	texts, _ := tensor.View[string](t)
-	longest := 1
+	longest, longestBytes, allText := 1, 1, true
 	for _, text := range texts {
-		longest = max(longest, utf8.RuneCountInString(text))
+		longest, longestBytes = max(longest, utf8.RuneCountInString(text)), max(longestBytes, len(text))
+		allText = allText && utf8.ValidString(text)
+	}
+	// A string tensor may hold any bytes, such as an encoded picture.
+	if !allText {
+		data = make([]byte, longestBytes*len(texts))
+		for i, text := range texts {
+			copy(data[i*longestBytes:], text)
+		}
+		return "S" + strconv.Itoa(longestBytes), data
 	}
 	data = make([]byte, 4*longest*len(texts))
 	for i, text := range texts {

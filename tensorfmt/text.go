@@ -3,11 +3,15 @@ package tensorfmt
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tensorscope/tensorscope/tensor"
 )
+
+// bracketedWord tells a string such as "[CLS] text" from a list of strings.
+var bracketedWord = regexp.MustCompile(`^\[\pL`)
 
 // ParseValue reads typed or pasted text as a value of want's element type.
 //
@@ -20,15 +24,12 @@ func ParseValue(text string, want tensor.Type, current tensor.Shape) (tensor.Val
 	if want.Kind == tensor.KindOptional && want.Elem != nil {
 		want = *want.Elem
 	}
-	if want.Kind != tensor.KindTensor || strings.HasPrefix(trimmed, "[") {
+	if want.Kind != tensor.KindTensor || strings.HasPrefix(trimmed, "[") && (want.DType != tensor.String || !bracketedWord.MatchString(trimmed)) {
 		l, err := parseLiteral(trimmed)
-		if err == nil {
-			return l.as(want)
-		}
-		// A string may start with a bracket, as in "[CLS] text".
-		if want.Kind != tensor.KindTensor || want.DType != tensor.String || strings.ContainsAny(trimmed, `"'`) {
+		if err != nil {
 			return nil, err
 		}
+		return l.as(want)
 	}
 
 	if lines := commaPairs(trimmed, want.DType); lines > 0 {

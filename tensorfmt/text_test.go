@@ -58,7 +58,7 @@ func TestBareValuesTakeAShapeThatFits(t *testing.T) {
 		"float32 0×4:":                check.Must(parse("[]", "float32 n 4", 1, 4)),
 		"string 1×1: Hello, big; one": check.Must(parse("Hello, big; one", "string n 1", 1, 1)),
 		"string 2: a b c":             check.Must(parse("a b\r\nc\r\n", "string n", 1)),
-		"string 1: [CLS] a [SEP]":     check.Must(parse("[CLS] a [SEP]", "string n", 1)),
+		"string 1: [CLS] it's [SEP]":  check.Must(parse("[CLS] it's [SEP]", "string n", 1)),
 		"string 1: quoted":            check.Must(parse(`"quoted"`, "string n", 1)),
 		"string 2: a b 1":             check.Must(parse(`['a b', 1]`, "string n", 1)),
 	} {

@@ -19,7 +19,8 @@ import (
 
 var sourceLabels = map[workbench.SourceKind]string{
 	workbench.Zeros: "Zeros", workbench.Ones: "Ones", workbench.Fill: "Constant", workbench.Random: "Random",
-	workbench.Range: "Range", workbench.Typed: "Typed", workbench.File: "File", workbench.Edited: "Edited", workbench.Omit: "Left out",
+	workbench.Range: "Range", workbench.Positions: "Positions",
+	workbench.Typed: "Typed", workbench.File: "File", workbench.Edited: "Edited", workbench.Omit: "Left out",
 }
 
 // inputCard shows one input and its source. Only the current card has the

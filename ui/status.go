@@ -39,14 +39,14 @@ func (s *statusLine) set(color kit.Color, headline, detail string) {
 }
 
 func (s *statusLine) showRuntime(runtime locate.Runtime) {
-	s.setRuntime(fmt.Sprintf("%v (%s)", runtime, runtime.Source))
+	if runtime.Problem != "" {
+		s.setRuntime(kit.Warning, runtime.String()+", since the chosen one is unusable")
+	} else {
+		s.setRuntime(kit.Muted, fmt.Sprintf("%v (%s)", runtime, runtime.Source))
+	}
 }
 
-func (s *statusLine) setRuntime(text string) {
-	style := kit.Small
-	if text == noRuntime {
-		style = style.In(kit.Warning)
-	}
-	s.runtime.Set(text, style)
+func (s *statusLine) setRuntime(color kit.Color, text string) {
+	s.runtime.Set(text, kit.Small.In(color))
 	s.Refresh()
 }

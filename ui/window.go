@@ -103,12 +103,12 @@ func (w *window) open(path string) {
 
 func (w *window) findUnits() {
 	w.units = nil
-	w.status.setRuntime("Looking for ONNX Runtime…")
+	w.status.setRuntime(kit.Muted, "Looking for ONNX Runtime…")
 	w.probing.Go(func(ctx context.Context) func() {
 		runtime, units, err := workbench.Units(ctx, "")
 		return func() {
 			if w.units = units; err != nil {
-				w.status.setRuntime(noRuntime)
+				w.status.setRuntime(kit.Warning, noRuntime)
 			} else {
 				w.status.showRuntime(runtime)
 			}

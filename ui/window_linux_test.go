@@ -192,7 +192,7 @@ func TestDrops(t *testing.T) {
 	for _, c := range []struct {
 		values []float32
 		want   string
-	}{{[]float32{1, 2, 3}, "declares float32 2, but got float32 3"}, {[]float32{4, 5}, "4, 5"}} {
+	}{{[]float32{1, 2, 3}, "declares float32 [2], but got float32 [3]"}, {[]float32{4, 5}, "4, 5"}} {
 		path := filepath.Join(t.TempDir(), "x.pb")
 		check.OK(t, tensorfmt.WriteFile(path, []tensor.Named{{Value: testkit.Vector(c.values...)}}))
 		drop(path)

@@ -79,6 +79,7 @@ const (
 	modelMetadataGetCustomMetadataMapKeys slot = 123
 	getAvailableProviders                 slot = 125
 	releaseAvailableProviders             slot = 126
+	addSessionConfigEntry                 slot = 130
 	appendProviderTensorRT                slot = 170
 	createTensorRTProviderOptions         slot = 171
 	updateTensorRTProviderOptions         slot = 172

@@ -75,6 +75,12 @@ func (r *Runtime) open(ctx context.Context, model *onnx.Model, options backend.O
 	// The options own any op libraries, so they must outlive the session.
 	sessionOptions := session.lifetime.own(s.get(createSessionOptions), releaseSessionOptions)
 	s.configure(sessionOptions, options)
+	// Otherwise the runtime goes by the file's name.
+	format := "ONNX"
+	if model == nil {
+		format = "ORT"
+	}
+	s.do(addSessionConfigEntry, sessionOptions, s.cString("session.load_model_format"), s.cString(format))
 	s.attachUnit(sessionOptions, options)
 	if options.RecordPlacement && s.err == nil {
 		session.profileDir, s.err = os.MkdirTemp("", "tensorscope-profile-")

@@ -260,7 +260,8 @@ func TestPreparedRunSharesTheCallersMemory(t *testing.T) {
 }
 
 func TestBuffersAreValidatedAllOrNothing(t *testing.T) {
-	session := open(t, load(t, testkit.Runtime(t)), twoOutputs())
+	runtime := load(t, testkit.Runtime(t))
+	session := open(t, runtime, twoOutputs())
 	x, good := feed("x", testkit.Vector[float32](1, 2)), testkit.Vector[float32](9, 9)
 	for aspect, bad := range map[backend.Aspect][]tensor.Named{
 		backend.AspectName:     feed("q", good),
@@ -273,6 +274,8 @@ func TestBuffersAreValidatedAllOrNothing(t *testing.T) {
 		err := check.Err(session.Prepare(x, append(feed("y", good), bad...)))
 		check.Equal(t, check.As[*backend.MismatchError](t, err).Aspect, aspect)
 	}
+	passing := open(t, runtime, testkit.Model("x float32 2", "x float32 2"))
+	check.Fails(t, check.Err(passing.Prepare(x, feed("x", good))), "nothing would be written")
 	// A dynamic axis is the runtime's to check.
 	tooShort := check.Must(session.Prepare(x, feed("y", testkit.Vector[float32](9))))
 	check.As[*backend.RuntimeError](t, tooShort.Run(t.Context()))
@@ -358,10 +361,10 @@ func TestCancel(t *testing.T) {
 
 func TestPlacementFollowsOptimisation(t *testing.T) {
 	onBothVersions(t, func(t *testing.T, runtime *ort.Runtime) {
-		model := testkit.Model("x float32 2", "y float32 2", onnx.NewNode("Identity", "same", "x"), onnx.NewNode("Neg", "y", "same"))
+		model := testkit.Model("x float32 2", "y float32 2", onnx.NewNode("Identity", `a "copy"`, "x"), onnx.NewNode("Neg", "y", `a "copy"`))
 		neg := backend.PlacedNode{Name: "y", Op: "Neg", Provider: backend.CPUProvider}
 		for level, want := range map[backend.Optimization][]backend.PlacedNode{
-			backend.OptimizeNone: {{Name: "same", Op: "Identity", Provider: backend.CPUProvider}, neg},
+			backend.OptimizeNone: {{Name: `a "copy"`, Op: "Identity", Provider: backend.CPUProvider}, neg},
 			backend.OptimizeAll:  {neg},
 		} {
 			session := check.Must(runtime.OpenBytes(t.Context(), model.Marshal(), backend.Options{Optimize: level, RecordPlacement: true}))
@@ -396,7 +399,8 @@ func TestUnavailableUnitsAreRefused(t *testing.T) {
 
 func TestORTFormatIsDescribedByTheRuntime(t *testing.T) {
 	onBothVersions(t, func(t *testing.T, runtime *ort.Runtime) {
-		description := check.Must(runtime.Open(t.Context(), testkit.Corpus(t, "onnx/mnist-ort/mnist.ort"), backend.Options{})).Description()
+		misnamed := testkit.Write(t, filepath.Join(t.TempDir(), "mnist.onnx"), check.Must(os.ReadFile(testkit.Corpus(t, "onnx/mnist-ort/mnist.ort"))))
+		description := check.Must(runtime.Open(t.Context(), misnamed, backend.Options{})).Description()
 		check.Equal(t, description.Inputs, testkit.Specs("Input3 float32 1 1 28 28"))
 		check.Equal(t, description.Outputs, testkit.Specs("Plus214_Output_0 float32 1 10"))
 		check.Equal(t, description.Properties[0], backend.Field{Key: "producer", Value: "CNTK"})

@@ -1,11 +1,11 @@
 package ort
 
 import (
-	"encoding/json"
-	"fmt"
+	"bufio"
+	"io"
 	"os"
 	"path/filepath"
-	"strings"
+	"regexp"
 
 	"github.com/tensorscope/tensorscope/backend"
 )
@@ -25,37 +25,37 @@ func (s *Session) readPlacement(c *scope) error {
 		return err
 	}
 	defer file.Close()
-	// The runtime does not escape names in its profile. A run is no failure for
-	// that; its placement is only unknown.
-	s.placement, _ = parsePlacement(json.NewDecoder(file))
+	s.placement = parsePlacement(file)
 	return nil
 }
 
-func parsePlacement(profile *json.Decoder) ([]backend.PlacedNode, error) {
-	if _, err := profile.Token(); err != nil {
-		return nil, err
-	}
+// The profile looks like JSON, with an event on each line, but the runtime does
+// not escape the names in it.
+var (
+	eventName     = regexp.MustCompile(`"name" ?: ?"(.*)_kernel_time"`)
+	eventArgument = regexp.MustCompile(`"(provider|op_name|node_index)" ?: ?"([^"]*)"`)
+)
+
+func parsePlacement(profile io.Reader) (nodes []backend.PlacedNode) {
+	const longestLine = 16 << 20
 	type key struct{ name, index string }
 	seen := map[key]bool{}
-	var nodes []backend.PlacedNode
-	for profile.More() {
-		var event struct {
-			Name string `json:"name"`
-			Args struct {
-				Op       string `json:"op_name"`
-				Provider string `json:"provider"`
-				Index    string `json:"node_index"`
-			} `json:"args"`
+	lines := bufio.NewScanner(profile)
+	lines.Buffer(nil, longestLine)
+	for lines.Scan() {
+		name := eventName.FindStringSubmatch(lines.Text())
+		if name == nil {
+			continue
 		}
-		if err := profile.Decode(&event); err != nil {
-			return nil, fmt.Errorf("reading the profile: %w", err)
+		arguments := map[string]string{}
+		for _, match := range eventArgument.FindAllStringSubmatch(lines.Text(), -1) {
+			arguments[match[1]] = match[2]
 		}
 		// A node in a loop has an event for each turn.
-		name, isNode := strings.CutSuffix(event.Name, "_kernel_time")
-		if k := (key{name, event.Args.Index}); isNode && !seen[k] {
+		if k := (key{name[1], arguments["node_index"]}); arguments["provider"] != "" && !seen[k] {
 			seen[k] = true
-			nodes = append(nodes, backend.PlacedNode{Name: name, Op: event.Args.Op, Provider: event.Args.Provider})
+			nodes = append(nodes, backend.PlacedNode{Name: name[1], Op: arguments["op_name"], Provider: arguments["provider"]})
 		}
 	}
-	return nodes, nil
+	return nodes
 }

@@ -1,7 +1,6 @@
 package ort
 
 import (
-	"encoding/json"
 	"strings"
 	"testing"
 )
@@ -9,8 +8,10 @@ import (
 func FuzzParsePlacement(f *testing.F) {
 	f.Add(`[{"name":"a_kernel_time","args":{"op_name":"Add","provider":"CPUExecutionProvider","node_index":"0"}}]`)
 	f.Fuzz(func(t *testing.T, profile string) {
-		if nodes, err := parsePlacement(json.NewDecoder(strings.NewReader(profile))); err != nil && nodes != nil {
-			t.Errorf("a damaged profile gave the nodes %v", nodes)
+		for _, node := range parsePlacement(strings.NewReader(profile)) {
+			if node.Provider == "" || !strings.Contains(profile, node.Name) {
+				t.Errorf("the node %v is not in the profile", node)
+			}
 		}
 	})
 }

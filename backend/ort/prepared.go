@@ -2,6 +2,9 @@ package ort
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/tensorscope/tensorscope/backend"
 	"github.com/tensorscope/tensorscope/tensor"
@@ -45,6 +48,9 @@ func (s *Session) Prepare(inputs, outputs []tensor.Named) (*Prepared, error) {
 }
 
 func (s *Session) validateBuffers(outputs []tensor.Named) ([]backend.Spec, error) {
+	if len(outputs) == 0 {
+		return nil, errors.New("a prepared run needs at least one output")
+	}
 	names := make([]string, len(outputs))
 	for i, output := range outputs {
 		names[i] = output.Name
@@ -56,6 +62,10 @@ func (s *Session) validateBuffers(outputs []tensor.Named) ([]backend.Spec, error
 	for i, output := range outputs {
 		if err := specs[i].Validate(output.Value); err != nil {
 			return nil, err
+		}
+		// The runtime would hand the input back, and leave the buffer as it is.
+		if slices.ContainsFunc(s.description.Inputs, func(input backend.Spec) bool { return input.Name == output.Name }) {
+			return nil, fmt.Errorf("the output %s is the input of that name, so nothing would be written to its buffer", output.Name)
 		}
 		if t, ok := output.Value.(*tensor.Tensor); !ok || t.DType() == tensor.String {
 			return nil, &backend.MismatchError{

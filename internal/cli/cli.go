@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tensorscope/tensorscope/backend"
 	"github.com/tensorscope/tensorscope/internal/workbench"
 )
 
@@ -63,11 +64,15 @@ func (p *Program) Main(args []string) int {
 		// Parsing may have stopped before it reached the flag.
 		p.json = p.json || slices.Contains(args, "--json")
 	}
-	switch kind {
-	case "usage":
+	notFound, _ := errors.AsType[*backend.NotFoundError](err)
+	switch {
+	case status == exitUsage:
 		message += fmt.Sprintf("\nSee '%s --help'.", command.CommandPath())
-	case string(workbench.KindRuntimeNotFound):
-		message += "\nInstall one with 'tensorscope runtime install', or see 'tensorscope runtime list'."
+	case kind == string(workbench.KindLimit):
+		message += "; --max-tensor-bytes raises it"
+	// With one place tried, it was the user's own choice that failed.
+	case notFound != nil && len(notFound.Tried) > 1:
+		message += "\nInstall one with 'tensorscope runtime install'."
 	}
 	fmt.Fprintln(p.Stderr, "tensorscope:", plainLines(message))
 	if p.json {

@@ -48,7 +48,16 @@ func (f *inputFlags) add(command *cobra.Command) {
 func (p *Program) apply(flags inputFlags, seed uint64, in *workbench.Inputs) (_ *workbench.Inputs, err error) {
 	changes := slices.Clone(flags.sizes)
 	named := map[string]bool{}
+	// Files that hold inputs by name go first, so that a single input can override one.
+	var whole, single []string
 	for _, text := range flags.sources {
+		if name, source := splitSource(text, in, seed); name == "" && source.Kind == workbench.File {
+			whole = append(whole, text)
+		} else {
+			single = append(single, text)
+		}
+	}
+	for _, text := range append(whole, single...) {
 		changes = append(changes, func(in *workbench.Inputs) (*workbench.Inputs, error) {
 			name, source := splitSource(text, in, seed)
 			switch {

@@ -3,6 +3,9 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -59,6 +62,9 @@ func (p *Program) run(ctx context.Context, path string, flags runFlags) error {
 		if err := tensorfmt.CheckWritable(flags.save, cmp.Or(len(flags.request.Outputs), len(bench.Model.Outputs))); err != nil {
 			return usagef("--save: %w", err)
 		}
+		if _, err := os.Stat(filepath.Dir(flags.save)); err != nil {
+			return fmt.Errorf("the folder to save %s in cannot be used: %w", flags.save, err)
+		}
 	}
 	if err := bench.Change(func(in *workbench.Inputs) (*workbench.Inputs, error) {
 		return p.apply(flags.inputs, flags.config.Seed, in)
@@ -70,6 +76,9 @@ func (p *Program) run(ctx context.Context, path string, flags runFlags) error {
 	p.noteProposed(bench.Inputs())
 	if err != nil {
 		return err
+	}
+	if run.Runtime.Problem != "" {
+		p.note("warning: %s", run.Runtime.Problem)
 	}
 	if run.Resized {
 		p.note("the first sizes proposed failed, and these worked: %s", run.Inputs.GuessedDims())

@@ -20,7 +20,7 @@ func (p *Program) printRun(run *workbench.Run) error {
 	for _, output := range run.Outputs {
 		page.value("", output.Name, output.Value)
 	}
-	page.heading(fmt.Sprintf("Ran in %s, %s · load %s · %v",
+	page.heading(fmt.Sprintf("The first run took %s, %s · load %s · %v",
 		workbench.FormatDuration(run.Elapsed), run.DescribePlacement(), workbench.FormatDuration(run.Load), run.Runtime))
 	return page.flush()
 }

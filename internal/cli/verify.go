@@ -97,7 +97,7 @@ func (p *Program) printVerified(report verifyJSON) error {
 	}
 	page := p.newPage()
 	for _, c := range report.Cases {
-		if c.Result != workbench.Pass {
+		if c.Detail != "" {
 			page.row(string(c.Result), c.Name+": "+c.Detail)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"bufio"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -37,7 +36,7 @@ func WriteFile(path string, write func(io.Writer) error) error {
 	} else if failure, ok := errors.AsType[*os.LinkError](err); ok {
 		err = failure.Err
 	}
-	return fmt.Errorf("writing %s: %w", path, err)
+	return &fs.PathError{Op: "writing", Path: path, Err: err}
 }
 
 func writeNew(path string, write func(io.Writer) error) error {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,7 +24,7 @@ func (in *Inputs) WithSource(name string, source Source) (*Inputs, error) {
 	var value tensor.Value
 	switch source.Kind {
 	case Typed:
-		value, err = tensorfmt.ParseValue(source.Text, old.Spec.Type, old.Shape)
+		value, err = old.parse(source.Text)
 	case File:
 		value, err = in.readFor(old.Spec, source.Text)
 	case Omit:
@@ -34,6 +35,22 @@ func (in *Inputs) WithSource(name string, source Source) (*Inputs, error) {
 		return nil, fmt.Errorf("input %s: %w", name, err)
 	}
 	return in.withValue(old, source, value)
+}
+
+var looksLikeAFile = regexp.MustCompile(`^[^\s\[]+\.[A-Za-z]\w*$`)
+
+func (in *Input) parse(text string) (tensor.Value, error) {
+	value, err := tensorfmt.ParseValue(text, in.Spec.Type, in.Shape)
+	if err != nil && looksLikeAFile.MatchString(text) {
+		return nil, advise(&fs.PathError{Op: "open", Path: text, Err: fs.ErrNotExist}, "%q is neither a value nor a file that exists", text)
+	}
+	// A flat list fills a shape that the user has spelt out.
+	if t, ok := value.(*tensor.Tensor); ok && len(t.Shape()) == 1 && in.ownShape && in.Source.generated() {
+		if shaped, err := t.Reshape(in.Shape); err == nil {
+			return shaped, nil
+		}
+	}
+	return value, err
 }
 
 // WithProposed gives an input its proposed source back.
@@ -176,11 +193,12 @@ func (in *Inputs) WithDim(name string, size int) (*Inputs, error) {
 		names = append(names, dim.Name)
 	}
 	at := matchName(names, name)
+	unknown := &backend.MismatchError{Name: name, Aspect: backend.AspectName}
 	switch {
 	case len(names) == 0:
-		return nil, fmt.Errorf("the model's inputs have no dynamic dimension, so none named %q", name)
+		return nil, advise(unknown, "the model's inputs have no dynamic dimension, so none named %q", name)
 	case at < 0:
-		return nil, fmt.Errorf("the model has no dimension %q; its dynamic dimensions are %s", name, strings.Join(names, ", "))
+		return nil, advise(unknown, "the model has no dimension %q; its dynamic dimensions are %s", name, strings.Join(names, ", "))
 	case size < 0:
 		return nil, fmt.Errorf("dimension %s cannot be %d: a size is 0 or more", name, size)
 	}

@@ -55,6 +55,9 @@ func (m *Model) explain(err error, runtime backend.Info) error {
 		return advise(err, "%v has no kernel on this unit for the op %s (version %s, node %q), or none for its element types. "+
 			"Try another unit or runtime, or cast types such as bfloat16 to float32 around the op", runtime, match[1], match[2], match[3])
 	}
+	if m.Opaque && strings.Contains(failure.Message, "Failed to find op_id") {
+		return advise(err, "this .ort file was made for other kernels than this unit needs. Run it on the CPU, or open the .onnx that it was made from")
+	}
 	if match := missingLocale.FindStringSubmatch(failure.Message); match != nil {
 		return advise(err, "the model's text ops need the locale %s, which is not installed. On Debian or Ubuntu: "+
 			"sudo apt-get install locales && sudo localedef -i %s -f UTF-8 %[1]s", match[1], strings.Split(match[1], ".")[0])

@@ -59,9 +59,11 @@ func (r recipe) tensor(dtype tensor.DType) (*tensor.Tensor, error) {
 			text = "1"
 		}
 		err = t.SetText(0, text)
-		t.Fill(0)
+		t.Spread(0)
 	case Range:
-		err = fillRange(t)
+		err = fillRange(t, 0, t.Len(), 0)
+	case Positions:
+		err = fillRange(t, r.source.First, append(tensor.Shape{1}, r.shape...)[len(r.shape)], r.rows)
 	case Random:
 		err = r.fillRandom(t)
 	default:
@@ -69,14 +71,15 @@ func (r recipe) tensor(dtype tensor.DType) (*tensor.Tensor, error) {
 	return t, err
 }
 
-// fillRange counts up from 0. Integers start again when their type runs out.
-func fillRange(t *tensor.Tensor) (err error) {
-	period := countOfNaturals(t.DType())
+// fillRange counts up from first, anew in each row. Integers go back to 0 when
+// their type runs out, or at bound unless that is 0.
+func fillRange(t *tensor.Tensor, first, rowLength, bound int) (err error) {
+	period := min(countOfNaturals(t.DType()), cmp.Or(bound, math.MaxInt))
 	for i := 0; i < t.Len() && err == nil; i++ {
 		if t.DType() == tensor.String {
 			err = t.SetText(i, strconv.Itoa(i))
 		} else {
-			err = t.SetInt(i, int64(i%period))
+			err = t.SetInt(i, int64((first+i%rowLength)%period))
 		}
 	}
 	return err

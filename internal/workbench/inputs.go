@@ -51,33 +51,13 @@ func (in *Input) Ready() bool {
 	return in.made == nil || in.made.Load() || n <= quickElements
 }
 
-// DimOrigin is where a dimension's size came from.
-type DimOrigin int
-
-// The origins of a size.
-const (
-	DimProposed DimOrigin = iota
-	DimDerived            // from the other dimensions
-	DimBound              // from the values or shape given for an input
-	DimSet
-)
-
-// Dim is a dynamic dimension with its current size.
-type Dim struct {
-	Name   string
-	Size   int
-	Origin DimOrigin
-	// BoundBy names the input, for DimBound.
-	BoundBy string
-}
-
 // Propose returns inputs on which the model is likely to run.
 func (m *Model) Propose(seed uint64, limit tensor.Limit) *Inputs {
-	in := &Inputs{model: m, seed: seed, limit: limit, guess: guesses[0]}
+	in := &Inputs{model: m, seed: seed, limit: limit}
 	for _, spec := range m.Inputs {
 		in.List = append(in.List, &Input{Spec: spec, Source: m.proposeSource(spec, seed), Proposed: true})
 	}
-	return in.resolved()
+	return in.firstGuess()
 }
 
 // Find returns the input with this name.
@@ -114,68 +94,25 @@ func (in *Inputs) Values() ([]tensor.Named, error) {
 // resolved returns a copy in which dimensions, shapes and values agree.
 func (in *Inputs) resolved() *Inputs {
 	next := *in
-	next.Dims, next.List = in.resolveDims(), slices.Clone(in.List)
-	sizes := map[string]int{}
-	for _, dim := range next.Dims {
-		sizes[dim.Name] = dim.Size
-	}
+	sizes := in.resolveDims()
+	next.Dims, next.List = sizes.dims, slices.Clone(in.List)
 	for i, input := range next.List {
 		if !input.Source.generated() {
 			continue
 		}
 		shape := input.Shape
 		if !input.ownShape {
-			shape = shapeOf(input.Spec, sizes)
+			shape = sizes.shapeOf(input.Spec)
 		}
-		if input.value == nil || !slices.Equal(shape, input.Shape) {
-			next.List[i] = in.generate(*input, shape)
+		wanted := *input
+		if wanted.Source.Kind == Positions {
+			wanted.Source.First = sizes.past()
+		}
+		if input.value == nil || !slices.Equal(shape, input.Shape) || wanted.Source != input.Source {
+			next.List[i] = in.generate(wanted, shape)
 		}
 	}
 	return &next
-}
-
-func (in *Inputs) resolveDims() []Dim {
-	var dims []Dim
-	at := map[string]int{}
-	for _, input := range in.List {
-		for axis, declared := range elementType(input.Spec).Dims {
-			if !declared.IsDynamic() {
-				continue
-			}
-			name := dimName(input.Spec.Name, axis, declared)
-			if _, seen := at[name]; !seen {
-				at[name] = len(dims)
-				dims = append(dims, Dim{Name: name, Size: in.model.proposedSize(name, in.guess)})
-			}
-			dim := &dims[at[name]]
-			if size, set := in.set[name]; set {
-				dim.Size, dim.Origin = size, DimSet
-			} else if input.ownShape && dim.Origin != DimBound {
-				dim.Size, dim.Origin, dim.BoundBy = input.Shape[axis], DimBound, input.Spec.Name
-			}
-		}
-	}
-	for i, dim := range dims {
-		if size, ok := in.model.derivedSize(dim.Name, dims); ok && dim.Origin == DimProposed {
-			dims[i].Size, dims[i].Origin = size, DimDerived
-		}
-	}
-	return dims
-}
-
-// shapeOf gives one element to an input of unknown rank.
-func shapeOf(spec backend.Spec, sizes map[string]int) tensor.Shape {
-	t := elementType(spec)
-	if !t.Ranked {
-		return tensor.Shape{1}
-	}
-	shape := make(tensor.Shape, len(t.Dims))
-	for axis, dim := range t.Dims {
-		if shape[axis] = dim.Size; dim.IsDynamic() {
-			shape[axis] = sizes[dimName(spec.Name, axis, dim)]
-		}
-	}
-	return shape
 }
 
 func (in *Inputs) generate(input Input, shape tensor.Shape) *Input {
@@ -192,24 +129,4 @@ func (in *Inputs) generate(input Input, shape tensor.Shape) *Input {
 		return value, nil
 	})
 	return &input
-}
-
-// alternatives returns the same inputs with other sizes for the dimensions that
-// were guessed.
-func (in *Inputs) alternatives() []*Inputs {
-	tried := []*Inputs{in}
-	for _, g := range guesses[1:] {
-		next := *in
-		next.guess = g
-		other := next.resolved()
-		isNew := !slices.ContainsFunc(tried, func(earlier *Inputs) bool { return slices.Equal(earlier.Dims, other.Dims) })
-		tooLarge := slices.ContainsFunc(other.List, func(input *Input) bool {
-			n, err := input.Shape.Len()
-			return !slices.Contains(in.List, input) && (err != nil || n > g.maxElements)
-		})
-		if isNew && !tooLarge {
-			tried = append(tried, other)
-		}
-	}
-	return tried[1:]
 }

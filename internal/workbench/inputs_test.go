@@ -50,28 +50,44 @@ func TestProposals(t *testing.T) {
 		"pixel_values float32 batch_size num_channels height width": "random 1×3×256×256",
 		"image uint8 ? ? ? 3": "random 1×256×256×3",
 		"input_values float32 batch sequence_length, attention_mask int64 batch sequence_length": "random 1×256, ones 1×256",
-		"audio float32 ? ?, h float32 2 ? 64, sampleRate int64":                                  "random 1×256, zeros 2×1×64, fill:16000 scalar",
-		"input_ids int64 b n, token_type_ids int64 b n, position_ids int64 b n":                  "zeros 1×1, zeros 1×1, range 1×1",
+		"audio float32 ? ?, h0 float32 2 ? 64, c0 float32 2 ? 64, sampleRate int64":              "random 1×256, zeros 2×1×64, zeros 2×1×64, fill:16000 scalar",
+		"input_ids int64 b n, token_type_ids int64 b n, position_ids int64 b n":                  "zeros 1×1, zeros 1×1, positions 1×1",
 		"ids int32 b s, mask bool b past+s, past_key float16 b 8 past 64":                        "zeros 1×1, ones 1×1, zeros 1×8×0×64",
 		"x float32 1 2, pastKV float32 2 ? 4 ? 8, use_cache_branch bool 1":                       "random 1×2, zeros 2×1×4×0×8, zeros 1",
 		"encoder_hidden_states float32 batch encoder_sequence_length 512":                        "random 1×1×512",
-		"divisor int32 3, words string ?, anything float64 *, none float32 0 2":                  "ones 3, random 1, random 1, random 0×2",
+		"image float32 b 3 h w, mask float32 n 1 ? ?, orig_size float32 2":                       "random 1×3×256×256, ones 1×1×256×256, fill:256 2",
+		"a float32 1 s0, b float32 1 2*s0+1, c float32 1 3 h+pad":                                "random 1×256, random 1×513, random 1×3×256",
+		"volume float32 b 1 d h w": "random 1×1×128×128×128",
+		"divisor int32 3, words string ?, anything float64 *, none float32 0 2": "ones 3, random 1, random 1, random 0×2",
 	} {
 		check.Equal(t, summary(propose(t, inputs)), want)
 	}
 }
 
 func TestProposalsFollowTheGraph(t *testing.T) {
-	model := testkit.Model("word int64 500, grey float32 n c h w", "",
-		onnx.NewNode("Cast", "narrow", "word"), onnx.NewNode("Gather", "rows", "table", "narrow"), onnx.NewNode("Conv", "y", "grey", "kernel"))
+	model := testkit.Model("word int64 500, grey float32 ? ? ? ?", "",
+		onnx.NewNode("Cast", "narrow", "word"), onnx.NewNode("Gather", "rows", "table", "narrow"),
+		onnx.NewNode("Transpose", "planes", "grey").With(onnx.Ints("perm", 0, 3, 1, 2)), onnx.NewNode("Div", "scaled", "planes", "table"),
+		onnx.NewNode("DequantizeLinear", "wide", "kernel"), onnx.NewNode("Conv", "y", "scaled", "wide"))
 	model.Graph.Weights = []*onnx.Weight{
 		onnx.NewWeight("table", testkit.Vector[float32](1, 2, 3)),
 		onnx.NewWeight("kernel", testkit.Tensor[float32](tensor.Shape{1, 2, 1, 1}, 1, 1)),
 	}
 	in := describe(t, model).Propose(0, 0)
-	check.Equal(t, summary(in), "random 500, random 1×2×256×256")
+	check.Equal(t, summary(in), "random 500, random 1×256×256×2")
 	indices, _ := valueOf(in, "word").(*tensor.Tensor)
 	check.Equal(t, [2]float64{indices.Stats().Min, indices.Stats().Max}, [2]float64{0, 2})
+}
+
+func TestMasksAndPositionsFollowTheTokens(t *testing.T) {
+	for _, mask := range []string{"b past+1", "b total", "unk_1 unk_2"} {
+		in := propose(t, "ids int64 b s, mask int64 "+mask+", position_ids int64 ? ?, past_0 float32 b past")
+		check.Equal(t, summary(check.Must(in.WithSource("mask", typed("[[1, 1, 1]]")))), "zeros 1×3, typed 1×3, positions 1×3, zeros 1×0")
+
+		in = check.Must(check.Must(in.WithSource("ids", typed("[[7, 8, 9], [7, 8, 9]]"))).WithDim("past", 5))
+		check.Equal(t, summary(in), "typed 2×3, ones 2×8, positions 2×3, zeros 2×5")
+		check.Equal(t, testkit.Text(valueOf(in, "position_ids")), "int64 2×3: 5 6 7 5 6 7")
+	}
 }
 
 func TestStatePairs(t *testing.T) {
@@ -149,7 +165,7 @@ func TestFilesThatHoldInputsByName(t *testing.T) {
 	check.Equal(t, summary(next), "inputs.npz 2, zeros 2")
 
 	_, _, err = in.WithFile(save(tensor.Named{Name: "id", Value: testkit.Vector[int64](1)}))
-	check.Fails(t, err, "declares int32 n, but got int64 1")
+	check.Fails(t, err, "declares int32 [n], but got int64 [1]")
 	_, _, err = in.WithFile(save(tensor.Named{Name: "arr_0", Value: ages.Value}))
 	check.Is(t, err, workbench.ErrNamesNoInput)
 }

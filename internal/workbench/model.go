@@ -31,7 +31,7 @@ type Model struct {
 
 	irVersion int64
 	usage     map[string]onnx.Usage
-	axes      map[string]role
+	axes      map[string]dimUse
 }
 
 // Describe reads the model at path. Only a .ort file needs a runtime for that,

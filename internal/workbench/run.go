@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"reflect"
-	"strings"
 	"time"
 
 	"github.com/tensorscope/tensorscope/backend"
@@ -59,7 +58,7 @@ func (w *Workbench) Run(ctx context.Context, request RunRequest) (*Run, error) {
 		return nil, err
 	}
 	run, err := w.predict(ctx, asked, request.Outputs)
-	if is[*backend.RuntimeError](err) {
+	if mayBeShape(err) {
 		run, err = w.tryOtherSizes(ctx, asked, request.Outputs, err)
 	}
 	if err != nil {
@@ -116,15 +115,21 @@ func (w *Workbench) predict(ctx context.Context, inputs *Inputs, outputs []strin
 	for _, output := range run.Outputs {
 		run.outputBytes += output.Value.Size()
 	}
-	if !w.loaded.options.RecordPlacement {
+	if run.Placement = countByProvider(result.Placement); !w.loaded.options.RecordPlacement {
 		run.Placement = map[string]int{backend.CPUProvider: w.Model.Nodes()}
-	} else if len(result.Placement) > 0 {
-		run.Placement = map[string]int{}
-		for _, node := range result.Placement {
-			run.Placement[node.Provider]++
-		}
 	}
 	return run, nil
+}
+
+func countByProvider(nodes []backend.PlacedNode) map[string]int {
+	if len(nodes) == 0 {
+		return nil
+	}
+	counts := map[string]int{}
+	for _, node := range nodes {
+		counts[node.Provider]++
+	}
+	return counts
 }
 
 // tryOtherSizes reports the first failure if no other size works either.
@@ -142,22 +147,11 @@ func (w *Workbench) tryOtherSizes(ctx context.Context, asked *Inputs, outputs []
 			return nil, err
 		}
 		if is[*worker.LostError](err) {
-			break
+			return nil, fmt.Errorf("%w\nOther sizes were then tried, and with %s %w", first, inputs.GuessedDims(), err)
 		}
 	}
 	if guessed := asked.GuessedDims(); guessed != "" {
 		return nil, fmt.Errorf("%w\nThese sizes were guessed, and may not suit the model: %s", first, guessed)
 	}
 	return nil, first
-}
-
-// GuessedDims gives "height=256, width=256" for the sizes that the user did not decide.
-func (in *Inputs) GuessedDims() string {
-	var guessed []string
-	for _, dim := range in.Dims {
-		if dim.Origin == DimProposed || dim.Origin == DimDerived {
-			guessed = append(guessed, fmt.Sprintf("%s=%d", dim.Name, dim.Size))
-		}
-	}
-	return strings.Join(guessed, ", ")
 }

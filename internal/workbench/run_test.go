@@ -45,10 +45,16 @@ func runOn(t *testing.T, bench *workbench.Workbench, unit backend.Unit) *workben
 
 func TestOtherSizesAreTried(t *testing.T) {
 	needs := func(length int) *workbench.Workbench {
-		model := testkit.Model("x float32 batch samples", "y float32 batch 1", onnx.NewNode("MatMul", "y", "x", "w"))
+		model := testkit.Model("x float32 batch samples", "y float32 batch 1", onnx.NewNode("Tanh", "t", "x"), onnx.NewNode("MatMul", "y", "t", "w"))
 		model.Graph.Weights = []*onnx.Weight{onnx.NewWeight("w", check.Must(tensor.New(tensor.Float32, tensor.Shape{length, 1})))}
 		return open(t, testkit.Save(t, model))
 	}
+	model := testkit.Model("x float32 n, at int64 1", "y float32 1", onnx.NewNode("Gather", "y", "x", "at"))
+	indexing := open(t, testkit.Save(t, model))
+	give(t, indexing, "at", "300")
+	// Another size would hide that the index is wrong.
+	check.Fails(t, check.Err(indexing.Run(t.Context(), workbench.RunRequest{})), "idx=300")
+
 	bench := needs(224)
 	check.Equal(t, runOn(t, bench, "").Resized, true)
 	check.Equal(t, bench.Inputs().GuessedDims(), "batch=1, samples=224")

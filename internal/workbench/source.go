@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tensorscope/tensorscope/backend"
@@ -21,10 +22,12 @@ const (
 	Fill   SourceKind = "fill"
 	Random SourceKind = "random"
 	Range  SourceKind = "range"
-	Typed  SourceKind = "typed"
-	File   SourceKind = "file"
-	Edited SourceKind = "edited"
-	Omit   SourceKind = "omit"
+	// Positions counts along the last axis, from the length of the past.
+	Positions SourceKind = "positions"
+	Typed     SourceKind = "typed"
+	File      SourceKind = "file"
+	Edited    SourceKind = "edited"
+	Omit      SourceKind = "omit"
 )
 
 // Source says how to make an input's value.
@@ -34,11 +37,13 @@ type Source struct {
 	Text string
 	// Seed is for Random.
 	Seed uint64
+	// First is where Positions starts.
+	First int
 }
 
 // generated sources take whatever shape the dimensions give them.
 func (s Source) generated() bool {
-	return slices.Contains([]SourceKind{Zeros, Ones, Fill, Random, Range}, s.Kind)
+	return slices.Contains([]SourceKind{Zeros, Ones, Fill, Random, Range, Positions}, s.Kind)
 }
 
 // String gives a short description, such as "fill:16000" or a file's name.
@@ -85,16 +90,18 @@ func (m *Model) proposeSource(spec backend.Spec, seed uint64) Source {
 		return random
 	case m.isState(spec.Name):
 		return Source{Kind: Zeros}
-	case name.hasAny("mask", "masks"):
+	case isMask(spec):
 		return Source{Kind: Ones}
 	case t.DType == tensor.Bool:
 		return Source{Kind: Zeros}
+	case t.DType.IsFloat() && len(t.Dims) <= 2 && name.hasAny("size", "sizes", "shape"):
+		return Source{Kind: Fill, Text: strconv.Itoa(firstFree)}
 	case !t.DType.IsInteger():
 		return random
 	case single && t.DType.Bits() >= 16 && namedAsSampleRate(name):
 		return Source{Kind: Fill, Text: "16000"}
 	case name.hasAny("position", "positions", "pos"):
-		return Source{Kind: Range}
+		return Source{Kind: Positions}
 	case name.hasAny("type", "segment"):
 		return Source{Kind: Zeros}
 	case m.usage[spec.Name].Rows > 0 || t.DType.Bits() <= 8:

@@ -72,10 +72,16 @@ func canCarry(output, input tensor.Type) bool {
 // namedAsState leaves out hidden_states, which transformers call their activations.
 func namedAsState(name string) bool {
 	w := wordsOf(name)
-	return w.hasAny("past", "cache", "state") && !w.hasAny("position", "use", "last", "encoder") ||
-		w.hasAny("past") || slices.Contains([]string{"h", "c", "h 0", "c 0"}, w.String())
+	return w.hasAny("past", "cache", "state") && !w.hasAny("position", "use", "last", "encoder") || w.hasAny("past")
 }
 
 func (m *Model) isState(input string) bool {
+	// An LSTM's h and c come together; either letter alone may be anything.
+	has := func(stem string) bool {
+		return slices.ContainsFunc(m.Inputs, func(spec backend.Spec) bool { return inputStem(spec.Name) == stem })
+	}
+	if stem := inputStem(input); (stem == "h" || stem == "c") && has("h") && has("c") {
+		return true
+	}
 	return namedAsState(input) || slices.ContainsFunc(m.States, func(pair StatePair) bool { return pair.Input.Name == input })
 }

@@ -5,64 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/tensorscope/tensorscope/backend"
 	"github.com/tensorscope/tensorscope/tensor"
-	"github.com/tensorscope/tensorscope/tensorfmt"
 )
-
-// Case is a folder in ONNX's test layout: a model, and beside it folders named
-// test_data_set_N that hold input_N.pb and output_N.pb.
-type Case struct {
-	Name     string
-	Folder   string
-	model    string
-	dataSets []string
-}
-
-// FindCases returns the cases at or under root, named by their path from it.
-func FindCases(root string) ([]Case, error) {
-	if _, err := os.Stat(root); errors.Is(err, fs.ErrNotExist) {
-		return nil, advise(err, "the folder %s does not exist", root)
-	}
-	var cases []Case
-	folder := os.DirFS(root)
-	err := fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.IsDir() {
-			return err
-		}
-		entries, err := fs.ReadDir(folder, path)
-		c := Case{Name: path, Folder: filepath.Join(root, path)}
-		for _, entry := range entries {
-			switch name, full := strings.ToLower(entry.Name()), filepath.Join(c.Folder, entry.Name()); {
-			case strings.HasPrefix(name, "test_data_set_"):
-				c.dataSets = append(c.dataSets, full)
-			case name == "model.onnx" || c.model == "" && !strings.HasPrefix(name, ".") && slices.Contains(ModelExtensions(), filepath.Ext(name)):
-				c.model = full
-			}
-		}
-		if path == "." {
-			absolute, _ := filepath.Abs(root)
-			c.Name = filepath.Base(absolute)
-		}
-		if len(c.dataSets) > 0 {
-			cases = append(cases, c)
-		}
-		return err
-	})
-	if err != nil {
-		return nil, fmt.Errorf("reading %s: %w", root, err)
-	}
-	if len(cases) == 0 {
-		return nil, fmt.Errorf("%s holds no test case: a folder with model.onnx and test_data_set_0", root)
-	}
-	return cases, nil
-}
 
 // Verdict is how a case came out.
 type Verdict string
@@ -93,7 +40,7 @@ type Verifier struct {
 func (v Verifier) Verify(ctx context.Context, cases []Case, report func(CaseResult)) error {
 	e := engine{choice: v.Config.Runtime}
 	defer e.stop()
-	v.Options.MaxTensorBytes = v.Config.Limit
+	v.Options.MaxTensorBytes, v.Options.RecordPlacement = v.Config.Limit, cmp.Or(v.Options.Unit, backend.UnitCPU) != backend.UnitCPU
 	for _, c := range cases {
 		if err := e.start(ctx); err != nil {
 			return err
@@ -111,6 +58,7 @@ func (v Verifier) Verify(ctx context.Context, cases []Case, report func(CaseResu
 	return nil
 }
 
+// verify's error is the verdict's reason. A pass has one if it proves less than it seems to.
 func (v Verifier) verify(ctx context.Context, e *engine, c Case) (Verdict, error) {
 	if c.model == "" {
 		return Refused, errors.New("the folder has test data but no model")
@@ -124,20 +72,23 @@ func (v Verifier) verify(ctx context.Context, e *engine, c Case) (Verdict, error
 		return Refused, model.explain(err, e.process.Info())
 	}
 	defer session.Close()
+	var caveat error
 	for _, dataSet := range c.dataSets {
-		if verdict, err := v.verifyDataSet(ctx, session, model, dataSet); err != nil {
+		verdict, err := v.verifyDataSet(ctx, session, model, dataSet)
+		if verdict != Pass {
 			return verdict, fmt.Errorf("%s: %w", filepath.Base(dataSet), err)
 		}
+		caveat = cmp.Or(caveat, err)
 	}
-	return Pass, nil
+	return Pass, caveat
 }
 
 func (v Verifier) verifyDataSet(ctx context.Context, session backend.Session, model *Model, folder string) (Verdict, error) {
-	inputs, err := v.readValues(folder, "input", model.Inputs)
+	inputs, err := readDataFiles(folder, "input", model.Inputs, v.Config.Limit)
 	if err != nil {
 		return Refused, err
 	}
-	expected, err := v.readValues(folder, "output", model.Outputs)
+	expected, err := readDataFiles(folder, "output", model.Outputs, v.Config.Limit)
 	if err != nil {
 		return Refused, err
 	}
@@ -153,24 +104,11 @@ func (v Verifier) verifyDataSet(ctx context.Context, session backend.Session, mo
 			return Differs, fmt.Errorf("output %s: %w", want.Name, err)
 		}
 	}
-	return Pass, nil
-}
-
-// readValues gives each file to the spec that it names, or else to the one at its number.
-func (v Verifier) readValues(folder, prefix string, specs []backend.Spec) ([]tensor.Named, error) {
-	var values []tensor.Named
-	for i, spec := range specs {
-		path := filepath.Join(folder, fmt.Sprintf("%s_%d.pb", prefix, i))
-		read, err := tensorfmt.ReadFile(path, tensorfmt.ReadOptions{Kind: spec.Type.Kind, Limit: v.Config.Limit})
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		} else if err != nil {
-			return nil, err
-		}
-		if !slices.ContainsFunc(specs, func(s backend.Spec) bool { return s.Name == read[0].Name }) {
-			read[0].Name = spec.Name
-		}
-		values = append(values, read[0])
+	if run := (Run{Unit: v.Options.Unit, Placement: countByProvider(result.Placement)}); run.FellBack() {
+		return Pass, fmt.Errorf("unit %s took no node, so it ran on the CPU", run.Unit)
 	}
-	return values, nil
+	if len(expected) < len(model.Outputs) {
+		return Pass, fmt.Errorf("only %d of the %d outputs have expected values", len(expected), len(model.Outputs))
+	}
+	return Pass, nil
 }
