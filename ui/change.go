@@ -13,17 +13,22 @@ type change = func(*workbench.Inputs) (*workbench.Inputs, error)
 
 // change alters the inputs in the background, and shows a failure in notice.
 func (m *modelView) change(notice *kit.Notice, alter change) {
-	m.enqueue(func() error { return m.bench.Change(alter) }, func(err error) { notice.Set(err) })
+	m.enqueue(func() error { return m.bench.Change(alter) }, func(err error) {
+		notice.Set(err)
+		m.runner.rejected = err != nil
+	})
 }
 
 // enqueue keeps changes in the order that the user made them.
 func (m *modelView) enqueue(work func() error, done func(error)) {
+	m.runner.interrupted = true
 	m.changes.Go(func() func() {
 		err := work()
 		return func() {
+			m.runner.rejected = m.runner.rejected && err != nil
 			done(err)
 			m.refresh()
-			m.changeApplied(err)
+			m.startIfWanted()
 		}
 	})
 }

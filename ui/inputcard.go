@@ -155,6 +155,9 @@ func (c *inputCard) showPreview(value tensor.Value, err error) {
 func (c *inputCard) sourceMenu() []*fyne.MenuItem {
 	current := c.input.Source.Kind
 	choice := func(source workbench.Source) *fyne.MenuItem {
+		if source.Kind == current {
+			source = c.input.Source
+		}
 		return kit.Choice(sourceLabels[source.Kind], source.Kind == current, func() { c.setSource(source) })
 	}
 	items := []*fyne.MenuItem{

@@ -17,6 +17,10 @@ type runner struct {
 	start, stop *kit.Pressable
 	// wanted holds a run back until the changes before it have been applied.
 	wanted bool
+	// rejected is set after a change failed, so that no run quietly goes without it.
+	rejected bool
+	// interrupted is set once the user works on during a run, which then leaves the view alone.
+	interrupted bool
 	// cancel is nil unless a run is in progress.
 	cancel context.CancelFunc
 	phase  string
@@ -30,17 +34,21 @@ func (m *modelView) run() {
 		field.Commit()
 	}
 	m.runner.wanted = m.runner.cancel == nil
-	m.changeApplied(nil)
+	m.startIfWanted()
 }
 
-// changeApplied starts a run that was held back, unless what it waited for failed.
-func (m *modelView) changeApplied(err error) {
+func (m *modelView) startIfWanted() {
 	r := &m.runner
-	if r.wanted = r.wanted && err == nil; !r.wanted || m.changes.Busy() {
+	if !r.wanted || m.changes.Busy() {
+		return
+	}
+	if r.rejected {
+		r.wanted, r.rejected = false, false
+		m.window.status.set(kit.Warning, "The last change was not applied", "correct it, or press Run again to go without it")
 		return
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	r.wanted, r.cancel, r.phase = false, cancel, "Running"
+	r.wanted, r.interrupted, r.cancel, r.phase = false, false, cancel, "Running"
 	request := workbench.RunRequest{Options: m.options, OnLoad: func(loading bool) {
 		fyne.Do(func() {
 			if r.phase = "Running"; loading {
@@ -110,6 +118,10 @@ func (m *modelView) finish(run *workbench.Run, err error) {
 	m.showTab(tabRun)
 	m.runNotice.Set(err, m.window.remedies(err)...)
 	switch kind := workbench.KindOf(err); {
+	case err == nil && m.userIsBusy():
+		m.selected.run = run
+		m.refresh()
+		m.reportRun(run)
 	case err == nil:
 		m.selectOutput(m.selected.outputIndex, run)
 		m.reportRun(run)
@@ -118,6 +130,11 @@ func (m *modelView) finish(run *workbench.Run, err error) {
 	default:
 		status.set(kit.Bad, "The run failed", "")
 	}
+}
+
+func (m *modelView) userIsBusy() bool {
+	field, inField := m.window.Canvas().Focused().(*kit.Field)
+	return m.runner.interrupted || inField && field.Pending()
 }
 
 func (m *modelView) reportRun(run *workbench.Run) {

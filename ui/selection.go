@@ -25,12 +25,14 @@ type selection struct {
 
 func (m *modelView) selectInput(i int) {
 	m.selected.output, m.selected.inputIndex = false, i
+	m.runner.interrupted = true
 	m.viewer.Notice.Set(nil)
 	m.refresh()
 }
 
 func (m *modelView) selectOutput(i int, run *workbench.Run) {
 	m.selected.output, m.selected.outputIndex, m.selected.run = true, i, run
+	m.runner.interrupted = true
 	m.viewer.Notice.Set(nil)
 	m.refresh()
 }

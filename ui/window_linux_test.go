@@ -1,8 +1,10 @@
 package ui
 
 import (
+	"fmt"
 	"math"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -60,10 +62,9 @@ func TestGridEditsSelectionsAtAnyRank(t *testing.T) {
 	u.press("ctrl+z")
 	input("1 1 1 1 1 1 1 1 1 1 1 1")
 
-	u.click("Axis 0", "0 / 1")
-	u.point("0 / 1")
+	u.point("Axis 0", "0 (0–1)")
 	u.xdotool("mousemove_relative", "--", "-70", "0", "click", "1")
-	u.sees("1 / 1")
+	u.sees("1 (0–1)")
 	u.setClipboard("2\t3\r\n4\t5\r\n")
 	u.press("ctrl+e", "Home", "Right", "ctrl+v")
 	input("1 1 1 1 1 1 1 2 3 1 4 5")
@@ -75,7 +76,8 @@ func TestGridEditsSelectionsAtAnyRank(t *testing.T) {
 	u.sees("2×3 pasted cells do not fit")
 	u.enter("1.5")
 	u.sees("[1, 1, 2]: 1.5 does not fit int64")
-	u.press("Delete")
+	u.sees("field:1.5")
+	u.press("Escape", "Delete")
 	input("1 1 1 1 1 1 1 2 3 1 4 0")
 	u.press("ctrl+z", "ctrl+z", "ctrl+y")
 	input("1 1 1 1 1 1 1 2 3 1 4 5")
@@ -84,6 +86,42 @@ func TestGridEditsSelectionsAtAnyRank(t *testing.T) {
 	u.xdotool("type", "7")
 	u.run(1)
 	u.seesRow("min", "-7")
+}
+
+func TestTypingAsInASpreadsheet(t *testing.T) {
+	u := launch(t, testkit.Save(t, testkit.Unary("Neg", "int32 2 3")))
+	u.press("ctrl+e", "2", "Tab", "3", "Right", "4", "Down", "5", "shift+Tab", "6", "Return")
+	u.seesRow("0", "2", "3", "4", "1", "1", "6", "5")
+
+	// Leaving the field for the Run button rejects the text before the click ends.
+	u.press("x")
+	u.point("CPU", "Run")
+	u.xdotool("mousedown", "1", "sleep", "0.2", "mouseup", "1")
+	u.sees("The last change was not applied", `"x" is not a number`)
+	u.run(1)
+}
+
+func TestARunThatEndsDuringADrag(t *testing.T) {
+	u := launch(t, testkit.Save(t, testkit.Unary("Neg", "float32 20 20")))
+	u.press("ctrl+e")
+	u.pointAt(fyne.NewPos(600, 300))
+	u.xdotool("mousedown", "1", "mousemove_relative", "30", "30")
+	u.run(1)
+	u.xdotool("mousemove_relative", "30", "30", "sleep", "0.1", "mousemove_relative", "5", "5", "mouseup", "1")
+	u.sees("of y")
+}
+
+func TestTabScrollsToTheFocus(t *testing.T) {
+	var inputs string
+	for i := range 20 {
+		inputs += fmt.Sprintf("x%d float32 1,", i)
+	}
+	u := launch(t, testkit.Save(t, testkit.Model(inputs, "")))
+	u.press("ctrl+2")
+	u.press(slices.Repeat([]string{"Tab"}, 50)...)
+	check.Eventually(t, "the list has scrolled", func() bool {
+		return onMain(func() bool { return u.window.model.inputs.content.Offset.Y > 0 })
+	})
 }
 
 func TestDimensionsSourcesAndEarlierRuns(t *testing.T) {

@@ -206,7 +206,7 @@ func (in *Inputs) WithDim(name string, size int) (*Inputs, error) {
 	for _, input := range in.List {
 		for axis, dim := range elementType(input.Spec).Dims {
 			if input.ownShape && dim.IsDynamic() && dimName(input.Spec.Name, axis, dim) == name && input.Shape[axis] != size {
-				return nil, fmt.Errorf("dimension %s cannot be %d while input %s is given as %v", name, size, input.Spec.Name, input.Shape)
+				return nil, fmt.Errorf("dimension %s cannot be %d while input %s is given as %v; change that input first", name, size, input.Spec.Name, input.Shape)
 			}
 		}
 	}

@@ -165,7 +165,10 @@ func PassToCanvas(from fyne.CanvasObject, event *fyne.KeyEvent) {
 func (p *Pressable) TypedRune(rune) {}
 
 // FocusGained implements [fyne.Focusable].
-func (p *Pressable) FocusGained() { p.set(&p.focused, true) }
+func (p *Pressable) FocusGained() {
+	p.set(&p.focused, true)
+	reveal(p)
+}
 
 // FocusLost implements [fyne.Focusable].
 func (p *Pressable) FocusLost() { p.set(&p.focused, false) }

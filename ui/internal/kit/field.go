@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
@@ -11,8 +12,10 @@ import (
 // Escape brings back what it showed before.
 type Field struct {
 	widget.Entry
-	// OnDone, if set, is called after Enter or Escape.
+	// OnDone, if set, is called after the key that ended the typing.
 	OnDone func(key fyne.KeyName)
+	// EndKeys end the typing as Enter does.
+	EndKeys []fyne.KeyName
 
 	commit  func(text string)
 	settled string
@@ -31,7 +34,7 @@ func NewField(placeholder string, commit func(text string)) *Field {
 
 // Settle shows the value in force, unless the user is typing another.
 func (f *Field) Settle(text string) {
-	if !f.pending() && f.Text != text {
+	if !f.Pending() && f.Text != text {
 		f.SetText(text)
 	}
 	f.settled = text
@@ -43,14 +46,24 @@ func (f *Field) Begin(text string) {
 	f.CursorColumn, f.touched = utf8.RuneCountInString(text), true
 }
 
-func (f *Field) pending() bool { return f.touched || f.Text != f.settled }
+// Pending reports that something has been typed, and not yet taken effect.
+func (f *Field) Pending() bool { return f.touched || f.Text != f.settled }
 
 // Commit makes what was typed take effect.
 func (f *Field) Commit() {
-	if f.pending() {
+	if f.Pending() {
 		f.settled, f.touched = f.Text, false
 		f.commit(f.Text)
 	}
+}
+
+// AcceptsTab implements [fyne.Tabbable].
+func (f *Field) AcceptsTab() bool { return f.Pending() && slices.Contains(f.EndKeys, fyne.KeyTab) }
+
+// FocusGained implements [fyne.Focusable].
+func (f *Field) FocusGained() {
+	f.Entry.FocusGained()
+	reveal(f)
 }
 
 // FocusLost implements [fyne.Focusable].
@@ -61,11 +74,11 @@ func (f *Field) FocusLost() {
 
 // TypedKey implements [fyne.Focusable].
 func (f *Field) TypedKey(event *fyne.KeyEvent) {
-	switch event.Name {
-	case fyne.KeyReturn, fyne.KeyEnter:
+	switch key := event.Name; {
+	case key == fyne.KeyReturn || key == fyne.KeyEnter || slices.Contains(f.EndKeys, key):
 		f.Commit()
-	case fyne.KeyEscape:
-		if !f.pending() {
+	case key == fyne.KeyEscape:
+		if !f.Pending() {
 			PassToCanvas(f, event)
 		}
 		f.touched = false
@@ -79,12 +92,16 @@ func (f *Field) TypedKey(event *fyne.KeyEvent) {
 	}
 }
 
-// Area is several lines of input. Tab and Escape keep their usual meaning.
-type Area struct{ widget.Entry }
+// Area is several lines of input. Tab leaves it, and so does Escape until
+// something has been typed that would be lost.
+type Area struct {
+	widget.Entry
+	initial string
+}
 
 // NewArea returns an area that holds text.
 func NewArea(placeholder, text string) *Area {
-	a := &Area{}
+	a := &Area{initial: text}
 	a.ExtendBaseWidget(a)
 	a.MultiLine, a.Wrapping, a.TextStyle.Monospace = true, fyne.TextWrapWord, true
 	a.PlaceHolder, a.Text = placeholder, text
@@ -96,7 +113,7 @@ func (a *Area) AcceptsTab() bool { return false }
 
 // TypedKey implements [fyne.Focusable].
 func (a *Area) TypedKey(event *fyne.KeyEvent) {
-	if event.Name == fyne.KeyEscape {
+	if event.Name == fyne.KeyEscape && a.Text == a.initial {
 		PassToCanvas(a, event)
 	} else {
 		a.Entry.TypedKey(event)

@@ -14,10 +14,13 @@ import (
 func (v *Viewer) buildControls() {
 	var rows []fyne.CanvasObject
 	if v.itemCount > 1 {
-		rows = append(rows, newSlider("Item", v.itemCount, v.item, func(item int) {
-			v.item = item
-			v.showValue()
-		}))
+		if v.itemSlider == nil {
+			v.itemSlider = newSlider("Item", v.itemCount, v.item, func(item int) {
+				v.item = item
+				v.showValue()
+			})
+		}
+		rows = append(rows, v.itemSlider)
 	}
 	if v.tensor != nil && v.tensor.Len() > 0 {
 		s := &v.slicing
@@ -77,12 +80,12 @@ func (v *Viewer) axisPicker(axis, other *int) fyne.CanvasObject {
 }
 
 func newSlider(name string, size, position int, move func(int)) fyne.CanvasObject {
-	describe := func(position int) string { return fmt.Sprintf("%d / %d", position, size-1) }
+	describe := func(position int) string { return fmt.Sprintf("%d (0–%d)", position, size-1) }
 	label := kit.NewLabel(describe(position), kit.Number.Aligned(fyne.TextAlignTrailing))
 	slider := kit.NewSlider(position, size-1, func(position int) {
 		label.SetText(describe(position))
 		move(position)
 	})
-	labelWidth := max(kit.Number.Measure(describe(size-1)).Width, 64)
+	labelWidth := max(kit.Number.Measure(describe(size-1)).Width, 80)
 	return kit.Row(8, kit.Sized(48, 0, kit.NewLabel(name, kit.Quiet)), kit.Grow(slider), kit.Sized(labelWidth, 0, label))
 }

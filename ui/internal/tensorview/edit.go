@@ -3,6 +3,7 @@ package tensorview
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -32,8 +33,27 @@ func (p plane) copyText(selection block) (string, error) {
 // fill sets every selected cell to one value.
 func (p plane) fill(selection block, text string) Edit {
 	return func(t *tensor.Tensor) error {
+		text, err := oneValue(text, t.DType())
+		if err != nil {
+			return err
+		}
 		return p.write(t, selection, func(int, int) string { return text })
 	}
+}
+
+// oneValue reads a decimal comma, since in one cell a comma cannot part two values.
+func oneValue(text string, dtype tensor.DType) (string, error) {
+	if dtype == tensor.String || !strings.Contains(text, ",") {
+		return text, nil
+	}
+	cells, err := tensorfmt.ParseCells(text+";", dtype)
+	return strings.Join(slices.Concat(cells...), ";"), err
+}
+
+func fits(text string, dtype tensor.DType) bool {
+	text, err := oneValue(text, dtype)
+	scalar, _ := tensor.New(dtype, nil)
+	return err == nil && scalar.SetText(0, text) == nil
 }
 
 // paste puts a table at the selection's first cell. One value fills the selection.

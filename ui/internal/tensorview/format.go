@@ -75,4 +75,4 @@ func (s span) ticks(count int) (values []float64) {
 	return values
 }
 
-func tickText(v float64) string { return strconv.FormatFloat(v, 'g', 6, 64) }
+func tickText(v float64) string { return strconv.FormatFloat(v, 'g', 8, 64) }

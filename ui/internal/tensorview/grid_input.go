@@ -50,6 +50,9 @@ func (g *grid) cellAt(position fyne.Position) cell {
 
 // MouseDown implements [desktop.Mouseable]. A heading selects its row or column.
 func (g *grid) MouseDown(event *desktop.MouseEvent) {
+	if g.plane.tensor == nil {
+		return
+	}
 	kit.Focus(g)
 	m, at := g.geometry(), event.Position
 	under, last := g.cellAt(at), cell{g.plane.rows - 1, g.plane.columns - 1}
@@ -79,7 +82,7 @@ func (g *grid) MouseUp(*desktop.MouseEvent) {}
 // DoubleTapped implements [fyne.DoubleTappable].
 func (g *grid) DoubleTapped(event *fyne.PointEvent) {
 	// Fyne also counts quick clicks on two cells, and reports them late.
-	if g.drag == dragCells && g.focused && g.anchor == g.cursor && g.cellAt(event.Position) == g.cursor {
+	if g.plane.tensor != nil && g.drag == dragCells && g.focused && g.anchor == g.cursor && g.cellAt(event.Position) == g.cursor {
 		g.onOpen()
 	}
 }
@@ -91,6 +94,10 @@ func (g *grid) Dragged(event *fyne.DragEvent) { g.dragTo(event.Position) }
 func (g *grid) DragEnd() { g.drag = dragNothing }
 
 func (g *grid) dragTo(position fyne.Position) {
+	// A drag goes on after the grid has been emptied and hidden.
+	if g.plane.tensor == nil {
+		return
+	}
 	switch m := g.geometry(); g.drag {
 	case dragCells:
 		g.moveCursor(g.cellAt(position), true)
@@ -106,6 +113,9 @@ func (g *grid) dragTo(position fyne.Position) {
 // Scrolled implements [fyne.Scrollable]. A touchpad's small steps add up.
 func (g *grid) Scrolled(event *fyne.ScrollEvent) {
 	const perRow, perColumn = 8, 24
+	if g.plane.tensor == nil {
+		return
+	}
 	g.wheel.DX, g.wheel.DY = g.wheel.DX-event.Scrolled.DX, g.wheel.DY-event.Scrolled.DY
 	rows, columns := int(g.wheel.DY/perRow), int(g.wheel.DX/perColumn)
 	g.wheel.DX, g.wheel.DY = g.wheel.DX-float32(columns*perColumn), g.wheel.DY-float32(rows*perRow)
@@ -170,7 +180,11 @@ func isShift(event *fyne.KeyEvent) bool {
 }
 
 // TypedRune implements [fyne.Focusable].
-func (g *grid) TypedRune(r rune) { g.onType(string(r)) }
+func (g *grid) TypedRune(r rune) {
+	if r != ' ' {
+		g.onType(string(r))
+	}
+}
 
 // TypedShortcut implements [fyne.Shortcutable].
 func (g *grid) TypedShortcut(shortcut fyne.Shortcut) {

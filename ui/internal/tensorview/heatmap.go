@@ -74,15 +74,19 @@ func fitPlane(p plane, room box) box {
 }
 
 func (h *heatMap) drawScale(pen *kit.Pen, room box) {
-	const labelWidth, widestBar = 84, 260
+	const labelWidth, note, widestBar = 84, 100, 260
 	all := h.reduced.all
 	room.width = drawLegend(pen, all, room.x+room.width, room.y) - room.x
 	if all.empty() {
 		return
 	}
-	width := min(room.width-2*labelWidth, widestBar)
-	x := room.x + (room.width-width)/2
+	width := max(min(room.width-2*labelWidth-note, widestBar), 24)
+	x := room.x + min((room.width-width)/2, max(room.width-width-labelWidth-note, labelWidth))
 	pen.Text(brief(all.low), kit.Code.Aligned(fyne.TextAlignTrailing), x-labelWidth, room.y, labelWidth-8, room.height)
 	pen.Object(h.bar, x, room.y+4, width, room.height-8)
-	pen.Text(brief(all.high), kit.Code, x+width+8, room.y, labelWidth, room.height)
+	high := brief(all.high)
+	if h.shown.rows*h.shown.columns < h.shown.tensor.Len() {
+		high += " in this slice"
+	}
+	pen.Text(high, kit.Code, x+width+8, room.y, labelWidth, room.height)
 }

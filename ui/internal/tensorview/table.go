@@ -2,12 +2,11 @@ package tensorview
 
 import (
 	"fmt"
-	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 
 	"github.com/tensorscope/tensorscope/tensor"
-	"github.com/tensorscope/tensorscope/tensorfmt"
 	"github.com/tensorscope/tensorscope/ui/internal/kit"
 )
 
@@ -36,14 +35,10 @@ func newTable(canvas fyne.Canvas, fail func(error)) *table {
 		address: kit.NewText("", kit.Code), exact: kit.NewText("", kit.Number), hint: kit.NewText("", kit.Small),
 	}
 	t.field = kit.NewField("", t.commit)
-	t.field.OnDone = func(key fyne.KeyName) {
-		canvas.Focus(t.grid)
-		if g := t.grid; key != fyne.KeyEscape && g.anchor == g.cursor {
-			g.moveCursor(cell{g.cursor.row + 1, g.cursor.column}, false)
-		}
-	}
+	t.field.OnDone = t.done
 	t.grid.onSelect = t.showCursor
-	t.grid.onType = t.begin
+	// As in a spreadsheet, Left and Right move within text that was opened, and leave text that was typed over.
+	t.grid.onType = func(text string) { t.begin(text, fyne.KeyLeft, fyne.KeyRight) }
 	t.grid.onOpen = func() { t.begin(t.cursorText()) }
 	t.grid.onClear = t.clear
 	t.grid.onShortcut = t.shortcut
@@ -89,28 +84,48 @@ func (t *table) showCursor() {
 	}
 }
 
-func (t *table) begin(text string) {
+func (t *table) begin(text string, endKeys ...fyne.KeyName) {
 	if t.editor != nil {
+		t.field.EndKeys = append(endKeys, fyne.KeyTab, fyne.KeyUp, fyne.KeyDown)
 		t.field.Begin(text)
 		t.canvas.Focus(t.field)
 	}
 }
 
 func (t *table) commit(text string) {
-	if t.editor == nil {
+	if t.editor != nil {
+		t.editor(t.grid.plane.fill(t.typedInto, text))
+	}
+}
+
+// done moves on from a cell, unless what was typed does not fit and is to be corrected.
+func (t *table) done(key fyne.KeyName) {
+	g := t.grid
+	if key != fyne.KeyEscape && !fits(t.field.Text, g.plane.tensor.DType()) {
+		t.field.Begin(t.field.Text)
 		return
 	}
-	p := t.grid.plane
-	if p.tensor.DType() != tensor.String && strings.Contains(text, ",") {
-		// In one cell a comma cannot part two values.
-		cells, err := tensorfmt.ParseCells(text+";", p.tensor.DType())
-		if err != nil {
-			t.fail(err)
-			return
+	t.field.EndKeys = nil
+	t.canvas.Focus(g)
+	switch key {
+	case fyne.KeyEscape:
+		t.showCursor()
+		return
+	case fyne.KeyReturn, fyne.KeyEnter:
+		key = fyne.KeyDown
+	case fyne.KeyTab:
+		if key = fyne.KeyRight; shiftIsDown() {
+			key = fyne.KeyLeft
 		}
-		text = strings.Join(cells[0], ";")
 	}
-	t.editor(p.fill(t.typedInto, text))
+	if to, moves := g.target(key, false); moves && g.anchor == g.cursor {
+		g.moveCursor(to, false)
+	}
+}
+
+func shiftIsDown() bool {
+	driver, ok := fyne.CurrentApp().Driver().(desktop.Driver)
+	return ok && driver.CurrentKeyModifiers()&fyne.KeyModifierShift != 0
 }
 
 func (t *table) clear() {

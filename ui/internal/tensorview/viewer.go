@@ -58,6 +58,7 @@ type Viewer struct {
 	heatMap             *heatMap
 	plot                *plot
 	table               *table
+	itemSlider          fyne.CanvasObject // kept while items of other shapes come and go
 	controls, footer    *fyne.Container
 	summary             *summary
 	digesting           task.Latest
@@ -82,8 +83,9 @@ func NewViewer(canvas fyne.Canvas) *Viewer {
 	v.footer = kit.UpTo(func() float32 { return 150 }, v.controls)
 	v.Container = kit.Column(8,
 		kit.Sized(0, kit.ControlHeight, kit.Row(8, v.name, v.chip, v.extent, kit.Grow(), v.tabs.Container)),
-		v.Notice.Container,
 		kit.Grow(kit.NewPanel(kit.Stage, kit.Line, 8, container.NewStack(kit.Pad(16, 0, v.message), v.heatMap, v.plot, v.table.Container))),
+		// Down here it moves no cell from under the pointer.
+		v.Notice.Container,
 		v.footer,
 	)
 	v.Show(Content{})
@@ -98,10 +100,11 @@ func (v *Viewer) Show(content Content) {
 	// What is half typed belongs to the value that is leaving.
 	if content.Key != v.content.Key {
 		v.table.field.Commit()
+		v.table.grid.setPlane(plane{})
 		v.remembered[v.content.Key] = v.setting
 		v.setting, v.item = v.remembered[content.Key], 0
 	}
-	v.content = content
+	v.content, v.itemSlider = content, nil
 	v.showValue()
 	v.buildControls()
 }
