@@ -44,6 +44,8 @@ func newInputsPanel(m *modelView) *inputsPanel {
 	}
 	if len(m.bench.Model.States) == 0 {
 		rows = append(rows, kit.NewText("This model keeps no state.", kit.Quiet))
+	} else {
+		rows = append(rows, kit.NewParagraph("Each run starts from the inputs above.", kit.Small).Container)
 	}
 	p.content = kit.Scroll(kit.Pad(12, 12, kit.Column(8, rows...)))
 	return p

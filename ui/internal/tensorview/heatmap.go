@@ -74,19 +74,20 @@ func fitPlane(p plane, room box) box {
 }
 
 func (h *heatMap) drawScale(pen *kit.Pen, room box) {
-	const labelWidth, note, widestBar = 84, 100, 260
+	const gap, widestBar, leastBar = 8, 260, 24
 	all := h.reduced.all
 	room.width = drawLegend(pen, all, room.x+room.width, room.y) - room.x
 	if all.empty() {
 		return
 	}
-	width := max(min(room.width-2*labelWidth-note, widestBar), 24)
-	x := room.x + min((room.width-width)/2, max(room.width-width-labelWidth-note, labelWidth))
-	pen.Text(brief(all.low), kit.Code.Aligned(fyne.TextAlignTrailing), x-labelWidth, room.y, labelWidth-8, room.height)
-	pen.Object(h.bar, x, room.y+4, width, room.height-8)
-	high := brief(all.high)
+	low, high := brief(all.low), brief(all.high)
 	if h.shown.rows*h.shown.columns < h.shown.tensor.Len() {
 		high += " in this slice"
 	}
-	pen.Text(high, kit.Code, x+width+8, room.y, labelWidth, room.height)
+	before, after := kit.Code.Measure(low).Width+gap, kit.Code.Measure(high).Width+gap
+	width := max(min(room.width-before-after, widestBar), leastBar)
+	x := room.x + (room.width-before-width-after)/2
+	pen.Text(low, kit.Code, x, room.y, before, room.height)
+	pen.Object(h.bar, x+before, room.y+4, width, room.height-8)
+	pen.Text(high, kit.Code, x+before+width+gap, room.y, after, room.height)
 }

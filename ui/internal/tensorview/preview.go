@@ -1,7 +1,7 @@
 package tensorview
 
 import (
-	"strings"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 
@@ -22,11 +22,7 @@ func NewPreview(value tensor.Value) fyne.CanvasObject {
 	case t.Len() == 0:
 		return kit.NewText("no elements", kit.Code)
 	case t.Len() <= FewElements || t.DType() == tensor.String:
-		texts := make([]string, min(t.Len(), FewElements))
-		for i := range texts {
-			texts[i] = briefElement(t, i)
-		}
-		return kit.NewText(strings.Join(texts, ", "), kit.Code)
+		return kit.NewText(firstElements(t), kit.Code)
 	}
 	s := newSlicing(t.Shape())
 	if s.columnAxis == noAxis {
@@ -37,4 +33,18 @@ func NewPreview(value tensor.Value) fyne.CanvasObject {
 	h := newHeatMap(true)
 	h.setPlane(s.plane(t, s.rowAxis, s.columnAxis))
 	return kit.Sized(0, pictureHeight, h)
+}
+
+// firstElements stops between elements, since half a number would mislead.
+func firstElements(t *tensor.Tensor) string {
+	const room = 30
+	line := briefElement(t, 0)
+	for i := 1; i < t.Len(); i++ {
+		next := ", " + briefElement(t, i)
+		if utf8.RuneCountInString(line+next) > room {
+			return line + ", …"
+		}
+		line += next
+	}
+	return line
 }
