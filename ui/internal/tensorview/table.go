@@ -86,7 +86,7 @@ func (t *table) showCursor() {
 
 func (t *table) begin(text string, endKeys ...fyne.KeyName) {
 	if t.editor != nil {
-		t.field.EndKeys = append(endKeys, fyne.KeyTab, fyne.KeyUp, fyne.KeyDown)
+		t.field.EndKeys = append([]fyne.KeyName{fyne.KeyTab, fyne.KeyUp, fyne.KeyDown}, endKeys...)
 		t.field.Begin(text)
 		t.canvas.Focus(t.field)
 	}
@@ -117,6 +117,7 @@ func (t *table) done(key fyne.KeyName) {
 		if key = fyne.KeyRight; shiftIsDown() {
 			key = fyne.KeyLeft
 		}
+	default:
 	}
 	if to, moves := g.target(key, false); moves && g.anchor == g.cursor {
 		g.moveCursor(to, false)
