@@ -57,14 +57,14 @@ lint: $(LINTER)
 	@scripts/setup window
 	$(LINTER) run ./...
 
-# Fyne's macOS driver needs Apple's SDK, so that check leaves out the one package
-# that links it, which has no code of its own for any system.
+# Fyne needs Apple's SDK for macOS, so that check leaves out ui/, whose source is
+# the same on every system.
 vet:
 	@scripts/setup window cross
 	go vet ./...
 	GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc go vet ./...
-	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go vet $(BELOW_UI) ./ui/internal/...
-	GOOS=darwin GOARCH=amd64 CGO_ENABLED=0 go vet $(BELOW_UI) ./ui/internal/...
+	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go vet $(BELOW_UI)
+	GOOS=darwin GOARCH=amd64 CGO_ENABLED=0 go vet $(BELOW_UI)
 
 fuzz:
 	@for package in $(BELOW_UI); do \
