@@ -39,7 +39,9 @@ func TestMain(m *testing.M) {
 	if server.Start() != nil {
 		os.Exit(m.Run())
 	}
-	home := check.Must(os.MkdirTemp("", "tensorscope-ui-"))
+	// Fyne and Mesa write here until the process has ended, so it cannot be a temporary folder.
+	home := testkit.Root(".cache", "window-test-home")
+	check.Must(0, os.MkdirAll(home, 0o755))
 	for name, value := range map[string]string{
 		"DISPLAY": ":" + strings.TrimSpace(check.Must(bufio.NewReader(display).ReadString('\n'))), "WAYLAND_DISPLAY": "",
 		"FYNE_PLATFORM": "x11", "FYNE_SCALE": "1", "HOME": home, "XDG_CONFIG_HOME": home, "XDG_CACHE_HOME": home,
@@ -56,7 +58,6 @@ func TestMain(m *testing.M) {
 		fyne.Do(theApp.Quit)
 	}()
 	theApp.Run()
-	_ = os.RemoveAll(home) // Fyne may still be saving its settings there
 	os.Exit(status)
 }
 
