@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"testing"
-	"time"
 
 	"github.com/tensorscope/tensorscope/backend"
 	"github.com/tensorscope/tensorscope/backend/ort"
@@ -20,33 +19,13 @@ import (
 	"github.com/tensorscope/tensorscope/tensor"
 )
 
-const formatEcho backend.Format = "echo"
-
 const (
 	barePipe = "bare-pipe"
 	payload  = 400_000_000
 )
 
-// echo is a backend that gives its inputs back, so that only the transport is timed.
-type echo struct{ backend.Backend }
-
-type echoSession struct{ backend.Session }
-
-func (echo) Info() backend.Info { return backend.Info{} }
-
-func (echo) Open(context.Context, string, backend.Options) (backend.Session, error) {
-	return echoSession{}, nil
-}
-
-func (echoSession) Description() *backend.Description { return nil }
-func (echoSession) LoadTime() time.Duration           { return 0 }
-
-func (echoSession) Run(_ context.Context, request backend.Request) (*backend.Result, error) {
-	return &backend.Result{Outputs: request.Inputs}, nil
-}
-
 func TestMain(m *testing.M) {
-	worker.ServeIfChild(map[backend.Format]worker.Loader{formatEcho: func(string) (backend.Backend, error) { return echo{}, nil }})
+	testkit.ServeIfWorker()
 	if len(os.Args) == 2 && os.Args[1] == barePipe {
 		for buffer := make([]byte, payload); check.Err(io.ReadFull(os.Stdin, buffer)) == nil; {
 			check.Must(os.Stdout.Write(buffer))
@@ -93,7 +72,7 @@ func afterWarmUp(b *testing.B, roundTrip func()) {
 }
 
 func BenchmarkWorker(b *testing.B) {
-	process := check.Must(worker.Start(b.Context(), formatEcho, ""))
+	process := check.Must(worker.Start(b.Context(), testkit.FormatEcho, ""))
 	defer process.Close()
 	session, x := check.Must(process.Open(b.Context(), "", backend.Options{})), testkit.Vector(filled()...)
 	var result *backend.Result

@@ -146,7 +146,7 @@ func EmptyHome(tb testing.TB) string {
 
 // ServeIfWorker lets a test binary be its own worker, as the program is.
 func ServeIfWorker() {
-	worker.ServeIfChild(map[backend.Format]worker.Loader{backend.FormatONNX: worker.Adapt(ort.Load)})
+	worker.ServeIfChild(map[backend.Format]worker.Loader{backend.FormatONNX: worker.Adapt(ort.Load), FormatEcho: loadEcho})
 }
 
 // CLibrary compiles one of this package's C rigs, with these macros defined.

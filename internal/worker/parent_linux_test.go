@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tensorscope/tensorscope/backend"
+	"github.com/tensorscope/tensorscope/internal/testkit"
 	"github.com/tensorscope/tensorscope/internal/testkit/check"
 	"github.com/tensorscope/tensorscope/internal/worker"
 	"github.com/tensorscope/tensorscope/tensor"
@@ -37,7 +38,7 @@ func TestNoWorkerOutlivesItsParent(t *testing.T) {
 }
 
 func TestCancelEndsAWorkerThatReadsNothing(t *testing.T) {
-	process := start(t, formatEcho, "")
+	process := start(t, testkit.FormatEcho, "")
 	session := check.Must(process.Open(t.Context(), "", backend.Options{}))
 	check.OK(t, syscall.Kill(check.Must(strconv.Atoi(process.Info().Version)), syscall.SIGSTOP))
 	moreThanThePipeHolds := check.Must(tensor.New(tensor.Uint8, tensor.Shape{8 << 20}))

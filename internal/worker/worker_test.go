@@ -10,42 +10,14 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tensorscope/tensorscope/backend"
-	"github.com/tensorscope/tensorscope/backend/ort"
 	"github.com/tensorscope/tensorscope/internal/testkit"
 	"github.com/tensorscope/tensorscope/internal/testkit/check"
 	"github.com/tensorscope/tensorscope/internal/worker"
 	"github.com/tensorscope/tensorscope/tensor"
 )
 
-const formatEcho backend.Format = "echo"
-
-// echo is a backend that gives its inputs back. It hangs on opening "hang".
-type echo struct{ backend.Backend }
-
-type echoSession struct{ backend.Session }
-
-func (echo) Info() backend.Info { return backend.Info{Name: "echo", Version: fmt.Sprint(os.Getpid())} }
-
-func (echo) Open(_ context.Context, path string, _ backend.Options) (backend.Session, error) {
-	if path == "hang" {
-		fmt.Println("stuck in the compiler")
-		time.Sleep(time.Hour)
-	}
-	return echoSession{}, nil
-}
-
-func (echoSession) Description() *backend.Description { return &backend.Description{} }
-func (echoSession) LoadTime() time.Duration           { return time.Second }
-
-func (echoSession) Run(_ context.Context, request backend.Request) (*backend.Result, error) {
-	return &backend.Result{Outputs: request.Inputs, Elapsed: time.Minute}, nil
-}
-
 func TestMain(m *testing.M) {
-	worker.ServeIfChild(map[backend.Format]worker.Loader{
-		backend.FormatONNX: worker.Adapt(ort.Load),
-		formatEcho:         func(string) (backend.Backend, error) { return echo{}, nil },
-	})
+	testkit.ServeIfWorker()
 	if os.Getenv(beParent) != "" {
 		hangAsParent()
 	}
@@ -56,7 +28,7 @@ const beParent = "WORKER_TEST_PARENT"
 
 // hangAsParent prints the process id of a worker, and gives it a load that never ends.
 func hangAsParent() {
-	process := check.Must(worker.Start(context.Background(), formatEcho, ""))
+	process := check.Must(worker.Start(context.Background(), testkit.FormatEcho, ""))
 	fmt.Println(process.Info().Version)
 	check.Must(process.Open(context.Background(), "hang", backend.Options{}))
 }
@@ -81,14 +53,14 @@ func soon(t *testing.T) context.Context {
 }
 
 func TestValuesAndTimesCrossThePipe(t *testing.T) {
-	session := check.Must(start(t, formatEcho, "").Open(t.Context(), "", backend.Options{}))
-	check.Equal(t, session.LoadTime(), time.Second)
+	session := check.Must(start(t, testkit.FormatEcho, "").Open(t.Context(), "", backend.Options{}))
+	check.Equal(t, session.LoadTime(), testkit.EchoLoadTime)
 	check.Property(t, func(t *rapid.T) {
 		x := testkit.AnyTensor(t)
 		scores := tensor.Map{Keys: testkit.Vector("a"), Values: testkit.Vector(0.5)}
 		for _, value := range []tensor.Value{x, tensor.Sequence{x, testkit.AnyTensor(t)}, tensor.Sequence{}, tensor.Optional{}, tensor.Optional{Value: scores}} {
 			result := check.Must(run(t.Context(), session, value))
-			check.Equal(t, result.Elapsed, time.Minute)
+			check.Equal(t, result.Elapsed, testkit.EchoRunTime)
 			check.Equal(t, result.Outputs[0].Value.Kind(), value.Kind())
 			check.OK(t, tensor.Tolerance{}.Match(result.Outputs[0].Value, value))
 		}
@@ -155,7 +127,7 @@ func TestCancelKeepsAWorkerThatListens(t *testing.T) {
 }
 
 func TestCancelEndsAHungLoad(t *testing.T) {
-	_, err := start(t, formatEcho, "").Open(soon(t), "hang", backend.Options{})
+	_, err := start(t, testkit.FormatEcho, "").Open(soon(t), "hang", backend.Options{})
 	check.Is(t, err, context.Canceled)
 	check.Fails(t, err, "stuck in the compiler")
 }
