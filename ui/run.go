@@ -56,12 +56,10 @@ func (m *modelView) startIfWanted() {
 			}
 		})
 	}}
-	finished := make(chan struct{})
-	go m.showProgress(ctx, finished)
+	go m.showProgress(ctx)
 	go func() {
 		run, err := m.bench.Run(ctx, request)
 		fyne.Do(func() {
-			close(finished)
 			cancel()
 			r.cancel = nil
 			m.setBusy(false)
@@ -70,13 +68,14 @@ func (m *modelView) startIfWanted() {
 	}()
 }
 
-func (m *modelView) showProgress(ctx context.Context, finished <-chan struct{}) {
+// showProgress ends with ctx, which the run cancels when it finishes.
+func (m *modelView) showProgress(ctx context.Context) {
 	began := time.Now()
 	ticker := time.NewTicker(busyAfter)
 	defer ticker.Stop()
 	for {
 		select {
-		case <-finished:
+		case <-ctx.Done():
 			return
 		case <-ticker.C:
 		}

@@ -46,36 +46,27 @@ func (f *inputFlags) add(command *cobra.Command) {
 // apply sets the sizes first, so that bare numbers can fill them, and again
 // last, so that a value that contradicts one is an error.
 func (p *Program) apply(flags inputFlags, seed uint64, in *workbench.Inputs) (_ *workbench.Inputs, err error) {
-	changes := slices.Clone(flags.sizes)
-	named := map[string]bool{}
 	// Files that hold inputs by name go first, so that a single input can override one.
-	var whole, single []string
+	var whole, single []change
+	named := map[string]bool{}
 	for _, text := range flags.sources {
-		if name, source := splitSource(text, in, seed); name == "" && source.Kind == workbench.File {
-			whole = append(whole, text)
-		} else {
-			single = append(single, text)
+		name, source := splitSource(text, in, seed)
+		switch {
+		case name == "" && source.Kind == workbench.File:
+			whole = append(whole, func(in *workbench.Inputs) (*workbench.Inputs, error) { return p.withFile(in, source.Text) })
+			continue
+		case name == "" && len(in.List) != 1:
+			return nil, usagef("--input %s needs NAME= before it, since the model has %d inputs", shorten(text, 40), len(in.List))
+		case name == "":
+			name = in.List[0].Spec.Name
 		}
+		if named[name] {
+			return nil, usagef("--input gives %s more than once", name)
+		}
+		named[name] = true
+		single = append(single, func(in *workbench.Inputs) (*workbench.Inputs, error) { return in.WithSource(name, source) })
 	}
-	for _, text := range append(whole, single...) {
-		changes = append(changes, func(in *workbench.Inputs) (*workbench.Inputs, error) {
-			name, source := splitSource(text, in, seed)
-			switch {
-			case name == "" && source.Kind == workbench.File:
-				return p.withFile(in, source.Text)
-			case name == "" && len(in.List) != 1:
-				return nil, usagef("--input %s needs NAME= before it, since the model has %d inputs", shorten(text, 40), len(in.List))
-			case name == "":
-				name = in.List[0].Spec.Name
-			}
-			if named[name] {
-				return nil, usagef("--input gives %s more than once", name)
-			}
-			named[name] = true
-			return in.WithSource(name, source)
-		})
-	}
-	for _, change := range append(changes, flags.sizes...) {
+	for _, change := range slices.Concat(flags.sizes, whole, single, flags.sizes) {
 		if in, err = change(in); err != nil {
 			return nil, err
 		}
